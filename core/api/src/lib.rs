@@ -1,0 +1,25 @@
+//! Everything that crosses between the engine and a front end, as plain data that is the same
+//! for every language. It is a crate of its own so that the page need not link the engines.
+
+mod editor;
+mod event;
+mod graph;
+mod invariant;
+mod proof;
+mod report;
+mod request;
+mod scene;
+mod settings;
+mod step;
+
+pub use editor::*;
+pub use event::*;
+pub use graph::*;
+pub use invariant::*;
+pub use orrery_logic::{Severity, Verdict, limits};
+pub use proof::*;
+pub use report::*;
+pub use request::*;
+pub use scene::*;
+pub use settings::*;
+pub use step::*;

@@ -1,0 +1,122 @@
+//! The result of a run. Serialised, it is what `--json` prints, so its names never change.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Breach, ClauseDetail, CutoffRow, Figure, Invariant, Location, Message, Pipeline, ProofGrid,
+    Sizes, SmtQuery, TraceStep, Verdict,
+};
+
+/// Each field is present only where it applies. Counts are decimal strings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub verdict: Verdict,
+    /// One plain sentence: what is known, and at which sizes.
+    pub summary: String,
+    /// Assumptions, reasons for `unknown`, actions that never fire, and advice.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub diagnostics: Vec<Message>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub properties: Vec<PropertyReport>,
+
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sizes: Option<Sizes>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub states: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub orbits: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth: Option<usize>,
+    /// False if a depth bound or a limit left states unseen.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub complete: Option<bool>,
+    /// Orbits by distance from the initial states.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub histogram: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub engine: Option<String>,
+
+    /// R_min, or an inferred proof. It may rightly be empty.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub invariants: Option<Vec<Invariant>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<usize>,
+    /// Minimum covers, or a sketch's completions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub solutions: Option<usize>,
+    /// Other covers of the same cost.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ties: Vec<Vec<Invariant>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pipeline: Option<Pipeline>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clause: Option<ClauseDetail>,
+    /// True if the invariants also admit unreachable states.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub approximate: Option<bool>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cutoff_search: Vec<CutoffRow>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub converged: Option<bool>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exact_at: Vec<Sizes>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inductive: Option<bool>,
+
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proof: Option<ProofGrid>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub smt2: Vec<SmtQuery>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub completions: Vec<SketchCompletion>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub figures: Vec<Figure>,
+    /// The input with the invariants added.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub emitted: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PropertyReport {
+    pub name: String,
+    pub verdict: Verdict,
+    pub location: Location,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub steps: Option<usize>,
+    /// The initial state, then each step.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trace: Vec<TraceStep>,
+    /// The sizes at which the trace replays.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sizes: Option<Sizes>,
+    /// The least sizes at which it fails, or at which a goal is met.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub smallest: Option<Sizes>,
+    /// For an endless run: the entry of `trace` that comes again after the last.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub loop_start: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub breach: Option<Breach>,
+    /// The fewest of the report's invariants that prove it, by index.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proved_by: Option<Vec<usize>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub figures: Vec<Figure>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SketchCompletion {
+    pub holes: Vec<FilledHole>,
+    /// The sketch with every hole filled.
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FilledHole {
+    pub location: Location,
+    pub text: String,
+}

@@ -1,0 +1,61 @@
+//! A [`Request`] in, a stream of [`Event`]s out. The engine keeps nothing between requests.
+//!
+//! Each language implements [`Model`], and [`System`] for one of its instances. Everything
+//! else here, and both front ends, are written once against those two traits.
+
+mod editor;
+mod languages;
+mod lines;
+mod model;
+mod system;
+pub mod wording;
+
+pub use lines::Lines;
+pub use model::{Context, Model, Outline, Refusal};
+pub use orrery_api as api;
+pub use orrery_logic::Budget;
+pub use system::{Disabled, Moves, System};
+
+use std::cell::RefCell;
+
+use orrery_api::{Event, EventBody, Job, Report, Request, Task, Verdict, limits};
+
+/// Answers one request. The last event, and no other, is final.
+pub fn answer(request: &Request, budget: &Budget, send: &mut dyn FnMut(Event)) {
+    let send = RefCell::new(send);
+    let send = |body| send.borrow_mut()(Event { revision: request.revision, body });
+    let lines = Lines::new(&request.document.text);
+    let context = Context::new(&request.settings, budget, &lines, &send);
+    let last = dispatch(request, &context)
+        .unwrap_or_else(|refusal| EventBody::Done(Box::new(refusal.report(&lines))));
+    send(last);
+}
+
+fn dispatch(request: &Request, context: &Context) -> Result<EventBody, Refusal> {
+    if request.document.text.len() > limits::SOURCE_BYTES {
+        return Err(Refusal::request("the text is over the limit of 1 MB"));
+    }
+    let language = languages::language_of(&request.document);
+    let model = languages::open(language, &request.document.text, &request.settings)?;
+    Ok(match &request.job {
+        Job::Editor(query) => EventBody::Editor(editor::answer(query, language, &*model, context)),
+        _ if model.diagnostics().iter().any(|diagnostic| diagnostic.is_error()) => {
+            return Err(Refusal::Source(model.diagnostics().to_vec()));
+        }
+        Job::Graph(query) => match *query {},
+        Job::Step(query) => match *query {},
+        Job::Run(task) => EventBody::Done(Box::new(run(task, &*model, context))),
+    })
+}
+
+fn run(task: &Task, model: &dyn Model, context: &Context) -> Report {
+    let outcome = match task {
+        Task::Check => {
+            Ok(Report { verdict: Verdict::Ok, summary: "No errors.".into(), ..Report::default() })
+        }
+        _ => model.run(task, context),
+    };
+    let mut report = outcome.unwrap_or_else(|refusal| refusal.report(context.lines));
+    report.diagnostics.extend(model.diagnostics().iter().map(|d| context.lines.message(d)));
+    report
+}

@@ -1,0 +1,85 @@
+//! The sentences that every language's reports share.
+
+use std::fmt::Display;
+
+use itertools::Itertools;
+use orrery_api::{Message, PropertyReport, Severity, Verdict};
+
+/// "1 orbit", "34,998 orbits".
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let digits = count.to_string();
+    let plural = if digits == "1" { "" } else { "s" };
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",");
+    format!("{groups} {noun}{plural}")
+}
+
+/// "a", "a and b", "a, b and c", "a, b, c and 4 more".
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    match &names.into_iter().collect_vec()[..] {
+        [] => String::new(),
+        [only] => (*only).into(),
+        all @ [_, _, _, _, _, ..] => format!("{} and {} more", all[..3].join(", "), all.len() - 3),
+        [others @ .., last] => format!("{} and {last}", others.join(", ")),
+    }
+}
+
+/// What the properties with the worst verdict have in common, such as "mutex holds at node=3".
+/// `scope` is "at node=3" or "at every size". The sentence has no full stop.
+pub fn headline(properties: &[PropertyReport], scope: &str) -> String {
+    let verdict = Verdict::overall(properties.iter().map(|property| property.verdict));
+    let worst = properties.iter().filter(|property| property.verdict == verdict).collect_vec();
+    let [first, others @ ..] = &worst[..] else {
+        return format!("There is no property to judge {scope}");
+    };
+    let names = listed(worst.iter().map(|property| &*property.name));
+    let (is, holds) = if others.is_empty() { ("is", "holds") } else { ("are", "hold") };
+    match verdict {
+        Verdict::Violated => {
+            let place = first.sizes.as_ref().map_or(scope.into(), |sizes| format!("at {sizes}"));
+            match (first.steps, first.loop_start) {
+                (Some(0), None) => {
+                    format!("{} is violated in an initial state {place}", first.name)
+                }
+                (Some(steps), None) => {
+                    format!("{} is violated after {} {place}", first.name, counted(steps, "step"))
+                }
+                _ => format!("{} is violated {place}", first.name),
+            }
+        }
+        Verdict::Unknown => match &first.reason {
+            Some(reason) => format!("{names} {is} undecided {scope}: {reason}"),
+            None => format!("{names} {is} undecided {scope}"),
+        },
+        Verdict::NotInductive => format!("{names} {is} not inductive, but may still be true"),
+        Verdict::Vacuous => format!("There is no initial state {scope}"),
+        Verdict::Unmet => format!("{names} cannot be met {scope}"),
+        Verdict::Bounded => format!("{names} {is} not violated {scope}"),
+        Verdict::Holds => format!("{names} {holds} {scope}"),
+        Verdict::Proved => format!("{names} {is} proved {scope}"),
+        Verdict::Reachable => format!("{names} can be reached"),
+        Verdict::Error | Verdict::Ok => format!("{names} {is} not judged"),
+    }
+}
+
+pub(crate) fn errors(messages: &[Message]) -> String {
+    let errors = messages.iter().filter(|each| each.severity == Severity::Error).collect_vec();
+    let Some(first) = errors.first() else { return "There is an error.".into() };
+    let place = first.location.map_or(String::new(), |at| format!(" on line {}", at.line));
+    match errors.len() {
+        1 => format!("Error{place}: {}.", first.message),
+        count => format!("{count} errors, the first{place}: {}.", first.message),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_and_lists_read_naturally() {
+        assert_eq!(counted(1, "orbit"), "1 orbit");
+        assert_eq!(counted(1234567, "state"), "1,234,567 states");
+        assert_eq!(listed(["a", "b", "c"]), "a, b and c");
+        assert_eq!(listed(["a", "b", "c", "d", "e"]), "a, b, c and 2 more");
+    }
+}
