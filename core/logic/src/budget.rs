@@ -54,6 +54,12 @@ impl Budget {
         Self { out_of_time: Arc::new(out_of_time), ..self }
     }
 
+    /// A budget that also runs out of time as soon as `cancelled` is true.
+    pub fn until(&self, cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        let out_of_time = self.out_of_time.clone();
+        self.clone().with_clock(move || cancelled() || out_of_time())
+    }
+
     pub fn with_memory(self, bytes: usize) -> Self {
         Self { memory_limit: bytes, ..self }
     }
