@@ -3,6 +3,7 @@
 
 mod editor;
 mod event;
+mod geometry;
 mod graph;
 mod invariant;
 mod proof;
@@ -11,9 +12,11 @@ mod request;
 mod scene;
 mod settings;
 mod step;
+mod svg;
 
 pub use editor::*;
 pub use event::*;
+pub use geometry::*;
 pub use graph::*;
 pub use invariant::*;
 pub use orrery_logic::{Severity, Verdict, limits};

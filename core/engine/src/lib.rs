@@ -3,6 +3,7 @@
 //! Each language implements [`Model`], and [`System`] for one of its instances. Everything
 //! else here, and both front ends, are written once against those two traits.
 
+pub mod draw;
 mod editor;
 mod languages;
 mod lines;

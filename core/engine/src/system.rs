@@ -1,7 +1,7 @@
 //! One finite instance of any language, as the graph and the stepper see it.
 
 use num_bigint::BigUint;
-use orrery_api::{Breach, Facts, Move, Scene, Sizes, State};
+use orrery_api::{Breach, Facts, Figure, Move, Scene, Sizes, State};
 
 use crate::Refusal;
 
@@ -50,6 +50,11 @@ pub trait System {
         previous: Option<&State>,
         hidden: &[String],
     ) -> Result<Scene, Refusal>;
+
+    /// A figure of a whole run, such as the phases that it ends in. Its first move is `init`.
+    fn follow(&self, _run: &[(Move, State)]) -> Result<Option<Figure>, Refusal> {
+        Ok(None)
+    }
 }
 
 #[derive(Default)]
