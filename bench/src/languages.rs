@@ -1,0 +1,36 @@
+//! Mercury and threshold automata.
+
+use orrery_corpus::Corpus;
+
+use crate::measure::{against, best, duration, megabytes, stem};
+use crate::table;
+
+/// What Mercury's authors report for their store. Their properties differ from ours.
+const PUBLISHED_STORE_SECONDS: f64 = 45.0;
+
+pub fn mercury(corpus: &Corpus) {
+    table::begin(
+        "Mercury, for all n",
+        &["Model", "Verdict", "Time", "Memory", "Published", "Speed-up"],
+    );
+    let answer = best(&["verify", &corpus.file("mercury/store.mer")]);
+    let about = ["store".into(), answer.verdict().into()];
+    table::row(about.into_iter().chain(against(Some(PUBLISHED_STORE_SECONDS), &answer)));
+}
+
+pub fn threshold(corpus: &Corpus) {
+    table::begin(
+        "Threshold automata, for all parameters",
+        &["Model", "Properties", "Time for all", "Memory"],
+    );
+    for file in corpus.files("threshold", &[".lta"]) {
+        let answer = best(&["verify", &corpus.file(&file)]);
+        let properties = answer.list("properties").len().to_string();
+        table::row([
+            stem(&file),
+            properties,
+            duration(answer.run.cpu_seconds),
+            megabytes(answer.run.peak_bytes),
+        ]);
+    }
+}

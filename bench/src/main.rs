@@ -1,0 +1,44 @@
+//! The benchmark. Each argument names a section to run; with none, all run. It prints Markdown.
+
+mod exploring;
+mod languages;
+mod measure;
+mod minimizing;
+mod rumur;
+mod table;
+
+use std::process::ExitCode;
+
+use orrery_corpus::Corpus;
+
+type Section = (&'static str, fn(&Corpus));
+
+const SECTIONS: &[Section] = &[
+    ("rmin", minimizing::at_cutoffs),
+    ("cutoff", minimizing::cutoff_search),
+    ("scale", exploring::published_sizes),
+    ("reachable", exploring::known_counts),
+    ("large", exploring::largest_instance),
+    ("rumur", rumur::compare),
+    ("mercury", languages::mercury),
+    ("threshold", languages::threshold),
+];
+
+fn main() -> ExitCode {
+    let wanted: Vec<_> = std::env::args().skip(1).collect();
+    let names: Vec<_> = SECTIONS.iter().map(|&(name, _)| name).collect();
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        eprintln!("There is no section `{unknown}`. There are: {}.", names.join(", "));
+        return ExitCode::FAILURE;
+    }
+    let Some(corpus) = Corpus::find() else {
+        eprintln!("Set ORRERY_CORPUS to the folder that holds corpus/ and expected/.");
+        return ExitCode::FAILURE;
+    };
+    for (name, section) in SECTIONS {
+        if wanted.is_empty() || wanted.iter().any(|each| each == name) {
+            section(&corpus);
+        }
+    }
+    ExitCode::SUCCESS
+}

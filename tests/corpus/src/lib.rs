@@ -1,0 +1,7 @@
+//! What the corpus suite and the benchmark share: the corpus, and measured runs of a program.
+
+mod corpus;
+mod process;
+
+pub use corpus::{Corpus, Row};
+pub use process::{Answer, Run, orrery, orrery_path, repository, run};
