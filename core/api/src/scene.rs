@@ -100,6 +100,8 @@ pub enum Line {
     Bold,
     Dashed,
     Dotted,
+    /// As broad as a highlighter pen.
+    Marker,
 }
 
 impl From<Tone> for Style {

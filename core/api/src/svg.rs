@@ -106,6 +106,7 @@ impl Display for Classes {
             Line::Bold => " l-bold",
             Line::Dashed => " l-dashed",
             Line::Dotted => " l-dotted",
+            Line::Marker => " l-marker",
         };
         write!(f, "t-{tone}{fill}{line}")
     }

@@ -8,6 +8,7 @@ mod editor;
 mod languages;
 mod lines;
 mod model;
+pub mod picture;
 mod system;
 pub mod wording;
 

@@ -7,6 +7,7 @@ pub(crate) mod layers;
 mod text;
 
 pub use canvas::Canvas;
+pub(crate) use canvas::on_curve;
 pub use diagram::{Diagram, Edge, Group, Node};
 pub use layers::Direction;
 pub use orrery_api::{Fill, Line, Point, Rect, Style, Tone};
