@@ -18,6 +18,18 @@ impl Point {
         Self::new(angle.cos(), angle.sin()) * length
     }
 
+    /// The point at `t`, from 0 to 1, along a cubic curve.
+    pub fn on_curve(piece: &[Self], t: f32) -> Self {
+        let s = 1.0 - t;
+        let weights = [s * s * s, 3.0 * s * s * t, 3.0 * s * t * t, t * t * t];
+        piece.iter().zip(weights).fold(Self::default(), |sum, (&at, weight)| sum + at * weight)
+    }
+
+    /// The greater of each coordinate: a size that holds both.
+    pub fn max(self, other: Self) -> Self {
+        Self::new(self.x.max(other.x), self.y.max(other.y))
+    }
+
     pub fn length(self) -> f32 {
         self.x.hypot(self.y)
     }

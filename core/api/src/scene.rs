@@ -14,6 +14,14 @@ pub struct Scene {
     pub legend: Vec<LegendEntry>,
 }
 
+impl Scene {
+    /// What the shapes cover. The bounds may also keep room for shapes that come and go.
+    pub fn ink(&self) -> Rect {
+        let areas = self.shapes.iter().filter_map(|shape| shape.form.extent());
+        areas.reduce(Rect::union).unwrap_or(self.bounds)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Figure {
     pub title: String,
@@ -52,6 +60,20 @@ pub enum Form {
         size: f32,
         text: String,
     },
+}
+
+impl Form {
+    pub fn extent(&self) -> Option<Rect> {
+        let dot = |point| Rect::around(point, Point::default());
+        match self {
+            Self::Box { rect, .. } | Self::Text { rect, .. } => Some(*rect),
+            Self::Polygon(points) => points.iter().copied().map(dot).reduce(Rect::union),
+            Self::Curve(points) => (points.windows(4).step_by(3))
+                .flat_map(|piece| (0..=8).map(|eighth| Point::on_curve(piece, eighth as f32 / 8.0)))
+                .map(dot)
+                .reduce(Rect::union),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -5,13 +5,56 @@ use std::fmt;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::Location;
+use crate::{Figure, Location, Scene, Sizes};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum StepQuery {}
+pub enum StepQuery {
+    /// Replays a run, and describes where its first `length` moves lead. With no moves, that is
+    /// the first initial state.
+    Replay { moves: Vec<Move>, length: usize, hidden: Vec<String> },
+    /// Pictures the first `count` initial states.
+    Initial { count: usize, hidden: Vec<String> },
+    /// Extends a run by up to `steps` random moves. It ends early at a violation or a deadlock.
+    Walk { moves: Vec<Move>, steps: usize, seed: u32 },
+    /// Pictures states of other sizes than the settings', each against the one before it.
+    Picture { sizes: Sizes, states: Vec<State>, hidden: Vec<String> },
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum StepAnswer {}
+pub enum StepAnswer {
+    Position(Box<Position>),
+    Initial { states: Vec<(Move, StateView)>, more: bool },
+    Walk(Vec<Move>),
+    Pictures(Vec<StateView>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Position {
+    /// As much of the run as still replays, each move with whether it ends in a violation.
+    pub run: Vec<(Move, bool)>,
+    /// How many of those moves lead here. It is zero only if there is no initial state.
+    pub length: usize,
+    pub view: StateView,
+    pub breaches: Vec<Breach>,
+    /// Each with whether it changes the state.
+    pub enabled: Vec<(Move, bool)>,
+    /// More moves are enabled than are listed.
+    pub truncated: bool,
+    /// Each with a guard that stops it.
+    pub disabled: Vec<(Move, Breach)>,
+    /// The run so far, as its language draws it.
+    pub figure: Option<Figure>,
+    pub several_initial: bool,
+}
+
+/// A state as a picture and as a table.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct StateView {
+    pub picture: Scene,
+    pub facts: Facts,
+    /// The rows that have just changed, as they were.
+    pub former: Facts,
+}
 
 /// Means something only to the language that made it, for the same text and sizes. Never stored.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]

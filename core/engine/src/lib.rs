@@ -5,10 +5,12 @@
 
 pub mod draw;
 mod editor;
+mod graph;
 mod languages;
 mod lines;
 mod model;
 pub mod picture;
+mod step;
 mod system;
 pub mod wording;
 
@@ -44,8 +46,8 @@ fn dispatch(request: &Request, context: &Context) -> Result<EventBody, Refusal> 
         _ if model.diagnostics().iter().any(|diagnostic| diagnostic.is_error()) => {
             return Err(Refusal::Source(model.diagnostics().to_vec()));
         }
-        Job::Graph(query) => match *query {},
-        Job::Step(query) => match *query {},
+        Job::Graph(query) => EventBody::Graph(graph::answer(query, &*model, context)?),
+        Job::Step(query) => EventBody::Step(step::answer(query, &*model, context)?),
         Job::Run(task) => EventBody::Done(Box::new(run(task, &*model, context))),
     })
 }

@@ -24,8 +24,7 @@ impl Canvas {
     }
 
     pub fn rect(&mut self, rect: Rect, radius: f32, style: impl Into<Style>) {
-        self.reserve(rect);
-        self.shapes.push(Shape { form: Form::Box { rect, radius }, style: style.into() });
+        self.add(Form::Box { rect, radius }, style.into());
     }
 
     pub fn circle(&mut self, centre: Point, radius: f32, style: impl Into<Style>) {
@@ -74,11 +73,7 @@ impl Canvas {
 
     /// Cubic curves: a start, then two control points and an end for each.
     pub fn curve(&mut self, points: Vec<Point>, style: impl Into<Style>) {
-        for piece in points.windows(4).step_by(3) {
-            let along = (0..=8).map(|eighth| on_curve(piece, eighth as f32 / 8.0));
-            along.for_each(|point| self.reserve(Rect::around(point, Point::default())));
-        }
-        self.shapes.push(Shape { form: Form::Curve(points), style: style.into() });
+        self.add(Form::Curve(points), style.into());
     }
 
     /// A curve with a head at its last point.
@@ -99,8 +94,7 @@ impl Canvas {
     }
 
     pub fn polygon(&mut self, points: Vec<Point>, style: impl Into<Style>) {
-        points.iter().for_each(|&point| self.reserve(Rect::around(point, Point::default())));
-        self.shapes.push(Shape { form: Form::Polygon(points), style: style.into() });
+        self.add(Form::Polygon(points), style.into());
     }
 
     /// A band of even thickness that flows sideways between two midpoints.
@@ -133,14 +127,14 @@ impl Canvas {
         area(scene.bounds)
     }
 
+    fn add(&mut self, form: Form, style: Style) {
+        if let Some(extent) = form.extent() {
+            self.reserve(extent);
+            self.shapes.push(Shape { form, style });
+        }
+    }
+
     pub fn finish(self) -> Scene {
         Scene { bounds: self.bounds().grown(MARGIN), shapes: self.shapes, legend: Vec::new() }
     }
-}
-
-/// The point at `t`, from 0 to 1, along one cubic piece.
-pub(crate) fn on_curve(piece: &[Point], t: f32) -> Point {
-    let s = 1.0 - t;
-    let weights = [s * s * s, 3.0 * s * s * t, 3.0 * s * t * t, t * t * t];
-    piece.iter().zip(weights).fold(Point::default(), |sum, (&point, weight)| sum + point * weight)
 }

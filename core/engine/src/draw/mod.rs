@@ -4,10 +4,10 @@
 mod canvas;
 mod diagram;
 pub(crate) mod layers;
+mod router;
 mod text;
 
 pub use canvas::Canvas;
-pub(crate) use canvas::on_curve;
 pub use diagram::{Diagram, Edge, Group, Node};
 pub use layers::Direction;
 pub use orrery_api::{Fill, Line, Point, Rect, Style, Tone};

@@ -7,7 +7,7 @@ use super::sketch::{
     Arrangement, Arrow, Badge, Cluster, Device, Key, Row, Sketch, Status, stack_size,
 };
 use super::stage::{Place, Stage};
-use crate::draw::{Align, Canvas, Text, on_curve, shortened};
+use crate::draw::{Align, Canvas, Text, shortened};
 
 const LEAST_WIDTH: f32 = 250.0;
 const LINE_HEIGHT: f32 = 19.0;
@@ -114,7 +114,7 @@ fn paint_arrow(canvas: &mut Canvas, arrow: &Arrow, path: Vec<Point>) {
     if arrow.status == Status::NowFalse {
         style = Tone::Muted.line(Line::Dotted);
     }
-    let middle = on_curve(&path, 0.45);
+    let middle = Point::on_curve(&path, 0.45);
     canvas.curved_arrow(path, style);
     if !arrow.status.holds() {
         canvas.circle(middle, 6.0, style.fill(Fill::Paper).line(Line::None));

@@ -42,7 +42,7 @@ pub fn prime(literals: &[GroundLiteral]) -> Scene {
     }
     for cluster in &mut sketch.clusters {
         let stacks = cluster.members.iter().map(|m| stack_size(m.badges.iter().map(Badge::size)));
-        cluster.room = stacks.fold(Point::default(), |a, b| Point::new(a.x.max(b.x), a.y.max(b.y)));
+        cluster.room = stacks.fold(Point::default(), Point::max);
     }
     sketch.scene()
 }
