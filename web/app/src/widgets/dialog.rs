@@ -1,0 +1,52 @@
+//! A modal dialog, open for as long as it is rendered. The browser traps and restores the focus.
+
+use wasm_bindgen::UnwrapThrowExt;
+use web_sys::HtmlDialogElement;
+use yew::prelude::*;
+
+use super::Icon;
+
+#[derive(PartialEq, Properties)]
+pub struct DialogProps {
+    pub title: AttrValue,
+    pub on_close: Callback<()>,
+    #[prop_or_default]
+    pub class: Classes,
+    pub children: Html,
+}
+
+/// An element inside that has `data-closes` closes the dialog when clicked, as does the backdrop.
+#[component]
+pub fn Dialog(props: &DialogProps) -> Html {
+    let node = use_node_ref();
+    use_effect_with(node.clone(), |node| {
+        if let Some(dialog) = node.cast::<HtmlDialogElement>() {
+            dialog.show_modal().unwrap_throw();
+        }
+    });
+    let close_if = |closes: fn(&web_sys::Element) -> bool| {
+        let node = node.clone();
+        move |event: MouseEvent| {
+            if let Some(dialog) = node.cast::<HtmlDialogElement>()
+                && closes(&event.target_unchecked_into())
+            {
+                dialog.close();
+            }
+        }
+    };
+    let onclick = close_if(|target| target.closest("[data-closes]").unwrap_throw().is_some());
+    // On the press, since a selection dragged out of the dialog also ends in a click on it.
+    let onmousedown = close_if(|target| target.tag_name() == "DIALOG");
+    html! {
+        <dialog ref={node.clone()} class={classes!("dialog", props.class.clone())}
+            aria-label={&props.title} onclose={props.on_close.reform(drop)} {onclick} {onmousedown}>
+            <div class="dialog-head">
+                <h2>{&props.title}</h2>
+                <button class="button quiet square" aria-label="Close" data-closes="">
+                    <Icon name="cross" />
+                </button>
+            </div>
+            <div class="dialog-body" tabindex="0">{props.children.clone()}</div>
+        </dialog>
+    }
+}

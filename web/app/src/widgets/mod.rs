@@ -1,0 +1,13 @@
+//! Small components that the frame and the tabs share.
+
+mod dialog;
+mod glossary;
+mod icon;
+mod term;
+mod verdict;
+
+pub use dialog::Dialog;
+pub use glossary::GLOSSARY;
+pub use icon::Icon;
+pub use term::{Prose, Term};
+pub use verdict::{VerdictBadge, VerdictLook};
