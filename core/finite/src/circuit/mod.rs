@@ -1,0 +1,237 @@
+//! Hash-consed Boolean circuits: AND gates of any width, and negation on the edges.
+
+mod tape;
+mod tseitin;
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+pub(crate) use tape::{Lanes, Tape, Wire};
+pub(crate) use tseitin::Clauses;
+pub use tseitin::Tseitin;
+
+const GATE: u32 = 1 << 31;
+
+/// A node or its negation. Constants sort before variables, and a gate after its inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Lit(u32);
+
+impl Lit {
+    pub const TRUE: Self = Self(0);
+    pub const FALSE: Self = Self(1);
+
+    pub fn constant(value: bool) -> Self {
+        Self(u32::from(!value))
+    }
+
+    pub fn variable(index: usize) -> Self {
+        Self((index as u32 + 1) << 1)
+    }
+
+    pub fn as_constant(self) -> Option<bool> {
+        (self.0 < 2).then_some(self == Self::TRUE)
+    }
+
+    pub fn is_negated(self) -> bool {
+        self.0 & 1 != 0
+    }
+
+    pub fn positive(self) -> Self {
+        Self(self.0 & !1)
+    }
+
+    /// The literal that says that this one has the given value.
+    pub fn is(self, value: bool) -> Self {
+        Self(self.0 ^ u32::from(!value))
+    }
+}
+
+impl std::ops::Not for Lit {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        self.is(false)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Node<'a> {
+    True,
+    Variable(usize),
+    And(&'a [Lit]),
+}
+
+#[derive(Clone, Default)]
+pub struct Circuit {
+    inputs: Vec<Lit>,
+    /// Where each gate's inputs end.
+    ends: Vec<u32>,
+    gates: HashTable<u32>,
+}
+
+impl Circuit {
+    /// The node under `lit`, whatever its sign.
+    pub fn node(&self, lit: Lit) -> Node<'_> {
+        match (lit.0 & !GATE) >> 1 {
+            gate if lit.0 & GATE != 0 => Node::And(inputs_of(&self.inputs, &self.ends, gate)),
+            0 => Node::True,
+            number => Node::Variable(number as usize - 1),
+        }
+    }
+
+    pub fn and(&mut self, parts: impl IntoIterator<Item = Lit>) -> Lit {
+        let start = self.inputs.len();
+        self.inputs.extend(parts.into_iter().filter(|&part| part != Lit::TRUE));
+        self.inputs[start..].sort_unstable();
+        let mut end = start;
+        for at in start..self.inputs.len() {
+            let part = self.inputs[at];
+            let previous = if end > start { self.inputs[end - 1] } else { Lit::TRUE };
+            if part == !previous {
+                self.inputs.truncate(start);
+                return Lit::FALSE;
+            }
+            self.inputs[end] = part;
+            end += usize::from(part != previous);
+        }
+        self.inputs.truncate(end);
+        match end - start {
+            0 => Lit::TRUE,
+            1 => self.inputs.swap_remove(start),
+            _ => self.intern(start),
+        }
+    }
+
+    /// The gate over `inputs[start..]`.
+    fn intern(&mut self, start: usize) -> Lit {
+        let Self { inputs, ends, gates } = self;
+        let hash = FxBuildHasher.hash_one(&inputs[start..]);
+        let known = gates.find(hash, |&gate| *inputs_of(inputs, ends, gate) == inputs[start..]);
+        let gate = if let Some(&gate) = known {
+            inputs.truncate(start);
+            gate
+        } else {
+            let gate = ends.len() as u32;
+            ends.push(inputs.len() as u32);
+            let rehash = |&gate: &u32| FxBuildHasher.hash_one(inputs_of(inputs, ends, gate));
+            gates.insert_unique(hash, gate, rehash);
+            gate
+        };
+        Lit(GATE | gate << 1)
+    }
+
+    pub fn or(&mut self, parts: impl IntoIterator<Item = Lit>) -> Lit {
+        !self.and(parts.into_iter().map(|part| !part))
+    }
+
+    pub fn iff(&mut self, a: Lit, b: Lit) -> Lit {
+        self.ite(a, b, !b)
+    }
+
+    pub fn ite(&mut self, condition: Lit, then: Lit, otherwise: Lit) -> Lit {
+        match (then.as_constant(), otherwise.as_constant()) {
+            _ if then == otherwise => then,
+            (Some(value), _) => self.and([!condition, otherwise.is(!value)]).is(!value),
+            (_, Some(value)) => self.and([condition, then.is(!value)]).is(!value),
+            _ => {
+                let cases = [self.or([!condition, then]), self.or([condition, otherwise])];
+                self.and(cases)
+            }
+        }
+    }
+
+    /// Linear in size, and unit propagation loses nothing on it.
+    pub fn exactly_one(&mut self, options: &[Lit]) -> Lit {
+        let mut earlier = Lit::FALSE;
+        let mut conditions = Vec::with_capacity(options.len() + 1);
+        for &option in options {
+            conditions.push(!self.and([earlier, option]));
+            earlier = self.or([earlier, option]);
+        }
+        conditions.push(self.or(options.iter().copied()));
+        self.and(conditions)
+    }
+
+    /// The variables and gates under `roots`, positive and sorted: inputs before their gates.
+    pub fn cone(&self, roots: impl IntoIterator<Item = Lit>) -> Vec<Lit> {
+        let mut seen = FxHashSet::default();
+        let mut cone = Vec::new();
+        let mut pending: Vec<Lit> = roots.into_iter().collect();
+        while let Some(lit) = pending.pop() {
+            if lit.as_constant().is_none() && seen.insert(lit.positive()) {
+                cone.push(lit.positive());
+                if let Node::And(inputs) = self.node(lit) {
+                    pending.extend(inputs);
+                }
+            }
+        }
+        cone.sort_unstable();
+        cone
+    }
+
+    /// Literals whose conjunction is `root`, none of them a conjunction itself.
+    pub fn conjuncts(&self, root: Lit) -> Vec<Lit> {
+        let mut seen = FxHashSet::default();
+        let mut conjuncts = Vec::new();
+        let mut pending = vec![root];
+        while let Some(lit) = pending.pop() {
+            match self.node(lit) {
+                _ if lit == Lit::TRUE || !seen.insert(lit) => {}
+                Node::And(inputs) if !lit.is_negated() => pending.extend(inputs.iter().rev()),
+                _ => conjuncts.push(lit),
+            }
+        }
+        conjuncts
+    }
+
+    /// Rewrites `roots` with some variables replaced, and says how many nodes that took.
+    pub fn substitute(&mut self, roots: &mut [Lit], with: impl Fn(usize) -> Option<Lit>) -> usize {
+        let cone = self.cone(roots.iter().copied());
+        let mut changed: FxHashMap<Lit, Lit> = FxHashMap::default();
+        let image = |changed: &FxHashMap<Lit, Lit>, lit: Lit| {
+            changed.get(&lit.positive()).map_or(lit, |new| new.is(!lit.is_negated()))
+        };
+        for &lit in &cone {
+            let new = match self.node(lit) {
+                Node::Variable(index) => with(index),
+                Node::And(inputs) if inputs.iter().any(|&old| image(&changed, old) != old) => {
+                    let inputs: Vec<Lit> = inputs.iter().map(|&old| image(&changed, old)).collect();
+                    Some(self.and(inputs))
+                }
+                _ => None,
+            };
+            changed.extend(new.map(|new| (lit, new)));
+        }
+        roots.iter_mut().for_each(|root| *root = image(&changed, *root));
+        cone.len()
+    }
+
+    /// The values of `roots` under 64 assignments at once, one in each bit.
+    pub fn evaluate(&self, roots: &[Lit], variable: impl Fn(usize) -> u64) -> Vec<u64> {
+        let variables = self.cone(roots.iter().copied()).into_iter().map_while(|lit| {
+            if let Node::Variable(index) = self.node(lit) { Some(index + 1) } else { None }
+        });
+        let count = variables.last().unwrap_or(0);
+        let tape = Tape::new(self, count, roots);
+        let mut lanes = Lanes::of((0..count).map(variable));
+        lanes.run(&tape);
+        tape.outputs().iter().map(|&wire| lanes.read(wire)).collect()
+    }
+
+    pub fn bytes(&self) -> usize {
+        4 * (self.inputs.capacity() + self.ends.capacity()) + 6 * self.gates.capacity()
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.inputs.clear();
+        self.ends.clear();
+        self.gates.clear();
+    }
+}
+
+fn inputs_of<'a>(inputs: &'a [Lit], ends: &[u32], gate: u32) -> &'a [Lit] {
+    let start = gate.checked_sub(1).map_or(0, |previous| ends[previous as usize]);
+    &inputs[start as usize..ends[gate as usize] as usize]
+}
