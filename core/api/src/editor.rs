@@ -37,6 +37,10 @@ pub struct Analysis {
     /// Both lists are empty while the text has errors.
     pub sizes: Vec<SizeControl>,
     pub options: Vec<OptionControl>,
+    /// Whether `Task::Diagram` has anything to draw.
+    pub has_diagram: bool,
+    /// Whether the text has holes for `Task::Synthesize` to fill.
+    pub is_sketch: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -68,6 +68,11 @@ pub struct Graph {
     pub upright: bool,
 }
 
+impl Graph {
+    /// The most nodes that are drawn whole.
+    pub const MOST_NODES: usize = 320;
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GraphNode {
     pub state: State,

@@ -23,6 +23,8 @@ pub fn answer(
                 diagnostics: model.diagnostics().iter().map(|d| lines.message(d)).collect(),
                 sizes,
                 options,
+                has_diagram: model.has_diagram(),
+                is_sketch: model.is_sketch(),
             })
         }
         EditorQuery::Hover { offset } => EditorAnswer::Hover(

@@ -20,6 +20,15 @@ pub trait Model {
 
     fn definition(&self, offset: usize) -> Option<Span>;
 
+    /// Whether `Task::Diagram` has anything to draw.
+    fn has_diagram(&self) -> bool {
+        true
+    }
+
+    fn is_sketch(&self) -> bool {
+        false
+    }
+
     /// The instance at the context's sizes. Asked only of a text without errors, as is `run`.
     fn system<'a>(&'a self, context: &Context<'a>) -> Result<Box<dyn System + 'a>, Refusal>;
 

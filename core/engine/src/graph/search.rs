@@ -5,14 +5,13 @@
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
-use orrery_api::{GraphNode, GraphOptions, Move, State};
+use orrery_api::{Graph, GraphNode, GraphOptions, Move, State};
 
 use crate::step::replay;
 use crate::{Context, Refusal, System};
 
-/// The largest graph that is drawn whole.
-const MOST_NODES: usize = 320;
-/// A larger one starts with about this many, and an expansion adds at most this many.
+const MOST_NODES: usize = Graph::MOST_NODES;
+/// A larger graph starts with about this many, and an expansion adds at most this many.
 const FIRST_NODES: usize = 24;
 const EXPANSION: usize = 12;
 const MOST_MOVES: usize = 5_000;
