@@ -1,0 +1,208 @@
+//! Deciding one check: search, then certify the refutation or shrink and replay the model.
+
+use orrery_logic::{Budget, Claim, Exhausted, Expr, Protocol, Span};
+use orrery_sat::Answer;
+
+use crate::cycle::{Alternation, shortest_cycle};
+use crate::normal::{Fact, State};
+use crate::query::Query;
+use crate::search::Search;
+use crate::sizes::{Finding, SizeSearch};
+use crate::{Check, Outcome, Reason, Session, Unknown};
+
+/// The first turn of the search for a refutation. Each later turn is twice as long.
+const FIRST_TURN: u64 = 1 << 17;
+
+/// Beyond EPR, where a search need not end, no turn is longer than this.
+const LONGEST_TURN: u64 = 1 << 29;
+
+/// Within EPR the search for small models is only a short cut, and gets this much less work.
+const SHORT_CUT_DIVISOR: u64 = 8;
+
+/// Checks invariants of one protocol, one query at a time. Formulas are translated once.
+pub struct Prover<'p> {
+    pub(crate) protocol: &'p Protocol,
+    pub(crate) invariants: Vec<Claim>,
+    /// Whether the invariants are the protocol's properties, whose counterexamples people read.
+    pub(crate) checks_properties: bool,
+    pub(crate) session: Session<'p>,
+    any_state: State,
+    initial_state: State,
+}
+
+/// A query in normal form.
+pub(crate) struct Encoded {
+    pub states: Vec<State>,
+    /// One for each premise, and then one for each step.
+    pub facts: Vec<Fact>,
+}
+
+enum Decision {
+    Core(Vec<Fact>),
+    Model { smallest: bool },
+}
+
+impl<'p> Prover<'p> {
+    pub fn new(protocol: &'p Protocol, invariants: &[Expr]) -> Self {
+        let claim = |formula: &Expr| Claim {
+            name: String::new(),
+            formula: formula.clone(),
+            span: Span::default(),
+        };
+        let mut session = Session::new(protocol);
+        let (any_state, initial_state) = (session.any_state(), session.initial_state().0);
+        let invariants = invariants.iter().map(claim).collect();
+        Self { protocol, invariants, checks_properties: false, session, any_state, initial_state }
+    }
+
+    pub(crate) fn of_properties(protocol: &'p Protocol) -> Self {
+        let invariants = protocol.properties.iter().map(|p| p.claim.clone()).collect();
+        Self { invariants, checks_properties: true, ..Self::new(protocol, &[]) }
+    }
+
+    /// Decides `check`, assuming those of the invariants that `hypotheses` lists.
+    pub fn check(&mut self, check: Check, hypotheses: &[usize], budget: &Budget) -> Outcome {
+        self.check_within(check, hypotheses, u64::MAX, budget)
+    }
+
+    /// The search gets `work`. Confirming and shrinking what it finds may take more.
+    pub(crate) fn check_within(
+        &mut self,
+        check: Check,
+        hypotheses: &[usize],
+        work: u64,
+        budget: &Budget,
+    ) -> Outcome {
+        let query = Query::new(check, self.protocol, &self.invariants, hypotheses);
+        let encoded = self.encode(&query);
+        let outcome = self.decide(&query, &encoded, work, budget).and_then(|found| match found {
+            Decision::Model { smallest } => {
+                self.example(check, (&query, &encoded), smallest, budget).map(Outcome::Found)
+            }
+            Decision::Core(core) => Ok(Outcome::Refuted { used: used(&query, &encoded, &core) }),
+        });
+        outcome.unwrap_or_else(|reason| {
+            Outcome::Unknown(Unknown { reason, cycle: self.cycle(&query, &encoded.states) })
+        })
+    }
+
+    /// The hypotheses that a proof of `check` uses, if `work` is enough to find one.
+    pub(crate) fn refute(
+        &mut self,
+        check: Check,
+        hypotheses: &[usize],
+        work: u64,
+        budget: &Budget,
+    ) -> Option<Vec<usize>> {
+        let query = Query::new(check, self.protocol, &self.invariants, hypotheses);
+        let encoded = self.encode(&query);
+        let Ok(Decision::Core(core)) = self.decide(&query, &encoded, work, budget) else {
+            return None;
+        };
+        Some(used(&query, &encoded, &core))
+    }
+
+    fn encode(&mut self, query: &Query) -> Encoded {
+        let mut states =
+            vec![if query.starts_initial { self.initial_state } else { self.any_state }];
+        let mut steps = Vec::new();
+        for (at, calls) in query.steps.iter().enumerate() {
+            let (next, is_possible) = self.session.step(states[at], calls);
+            states.push(next);
+            steps.push(is_possible);
+        }
+        let premises = query.premises.iter();
+        let premises = premises.map(|p| self.session.fact(&p.formula, states[p.state]).is(p.value));
+        Encoded { facts: premises.chain(steps).collect(), states }
+    }
+
+    fn decide(
+        &mut self,
+        query: &Query,
+        encoded: &Encoded,
+        work: u64,
+        budget: &Budget,
+    ) -> Result<Decision, Reason> {
+        let facts = &encoded.facts;
+        budget.spend(10 * facts.len() as u64)?;
+        // Most often the action leaves alone all that the invariant reads.
+        match query.premises.len().checked_sub(1).map(|goal| facts[goal]) {
+            Some(Fact::FALSE) => return Ok(Decision::Core(vec![Fact::FALSE])),
+            Some(goal) if facts.contains(&!goal) => return Ok(Decision::Core(vec![goal, !goal])),
+            _ => {}
+        }
+        let finding = self.search(query, encoded, &budget.slice(work))?;
+        if let Some(smallest) = finding {
+            return Ok(Decision::Model { smallest });
+        }
+        let Session { search, encoder, .. } = &self.session;
+        let core = search.core(facts);
+        if search.certificate().refutes(&encoder.formulas, &core, budget)? {
+            Ok(Decision::Core(core))
+        } else {
+            Err(Reason::Unconfirmed("the second solver did not confirm a proof".into()))
+        }
+    }
+
+    /// Takes turns between instantiating freely and within growing sizes. The search that ends is
+    /// left in the session. If it has a model, the answer says whether that is a smallest one.
+    fn search(
+        &mut self,
+        query: &Query,
+        encoded: &Encoded,
+        budget: &Budget,
+    ) -> Result<Option<bool>, Reason> {
+        self.session.restart();
+        let mut bounded = None;
+        let mut is_decidable = None;
+        let mut turn = FIRST_TURN;
+        loop {
+            match self.session.solve(&encoded.facts, &budget.slice(turn)) {
+                Ok(answer) => return Ok((answer == Answer::Sat).then_some(false)),
+                Err(exhausted) => budget.check().map_err(|_| exhausted)?,
+            }
+            let is_decidable =
+                *is_decidable.get_or_insert_with(|| self.cycle(query, &encoded.states).is_empty());
+            let Session { encoder, elements, search: free, .. } = &mut self.session;
+            let (search, sizes) = bounded
+                .get_or_insert_with(|| (Search::default(), SizeSearch::new(elements, usize::MAX)));
+            let share =
+                budget.slice(if is_decidable { turn / SHORT_CUT_DIVISOR } else { turn / 2 });
+            match sizes.run(search, elements, &mut encoder.formulas, &encoded.facts, &share) {
+                Ok(finding) => {
+                    std::mem::swap(free, search);
+                    return Ok(matches!(finding, Finding::Model).then_some(true));
+                }
+                Err(Exhausted::Work) => budget.check()?,
+                Err(exhausted) => return Err(exhausted.into()),
+            }
+            if turn >= LONGEST_TURN && !is_decidable {
+                return Err(Reason::GaveUp);
+            }
+            turn = turn.checked_mul(2).ok_or(Exhausted::Memory)?;
+        }
+    }
+
+    fn cycle(&mut self, query: &Query, states: &[State]) -> Vec<Alternation> {
+        let mut sources = Vec::new();
+        for premise in &query.premises {
+            let fact = self.session.fact(&premise.formula, states[premise.state]);
+            sources.push((fact.is(premise.value), premise.span));
+        }
+        for (calls, &state) in query.steps.iter().zip(states) {
+            for call in calls {
+                let action = &self.protocol[call.action];
+                let guards = action.guards.iter().map(|guard| (&guard.formula, guard.span));
+                for (formula, span) in guards.chain([(&call.condition, action.span)]) {
+                    sources.push((self.session.fact(formula, state), span));
+                }
+            }
+        }
+        shortest_cycle(&self.session.encoder.formulas, &sources)
+    }
+}
+
+fn used(query: &Query, encoded: &Encoded, core: &[Fact]) -> Vec<usize> {
+    let needed = query.premises.iter().zip(&encoded.facts).filter(|(_, fact)| core.contains(fact));
+    needed.filter_map(|(premise, _)| premise.hypothesis).collect()
+}
