@@ -1,0 +1,117 @@
+//! `cargo xtask`: every job that takes more than one Cargo command.
+
+mod release;
+mod setup;
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use xshell::{Shell, cmd};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const USAGE: &str = "usage: cargo xtask COMMAND
+
+  serve [OPTION...]    build the playground, open it, and rebuild it on each change
+                       (options go to `trunk serve`, such as --port 9000)
+  test [STAGE...]      run every check, or some of: lint, rust, browser
+  dist                 build the static site in dist/
+  bench [SECTION...]   run the benchmark, or some of its sections
+  release              pack the command, its shell completions and the site into one archive
+
+Each installs the tools that it needs and does not find, most of them in .tools/.";
+
+type Stage = (&'static str, fn(&Shell) -> Result);
+
+const STAGES: [Stage; 3] = [("lint", lint), ("rust", rust_tests), ("browser", browser_tests)];
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    match run(&arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: &[String]) -> Result {
+    let shell = Shell::new()?;
+    shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the root"));
+    setup::extend_path(&shell)?;
+    match arguments.split_first().map(|(command, rest)| (command.as_str(), rest)) {
+        Some(("serve", options)) => trunk(&shell, &["serve", "--open"], options),
+        Some(("test", stages)) => test(&shell, stages),
+        Some(("dist", [])) => dist(&shell),
+        Some(("bench", sections)) => bench(&shell, sections),
+        Some(("release", [])) => release::pack(&shell),
+        _ => Err(USAGE.into()),
+    }
+}
+
+/// Always a release build: the engine is too slow to play with in any other.
+fn trunk(shell: &Shell, command: &[&str], options: &[String]) -> Result {
+    setup::site_tools(shell)?;
+    Ok(cmd!(shell, "trunk {command...} --release --offline {options...}").run()?)
+}
+
+fn dist(shell: &Shell) -> Result {
+    trunk(shell, &["build"], &[])
+}
+
+fn build_cli(shell: &Shell) -> Result {
+    Ok(cmd!(shell, "cargo build --locked --release --package orrery").run()?)
+}
+
+fn test(shell: &Shell, wanted: &[String]) -> Result {
+    if !wanted.iter().all(|each| STAGES.iter().any(|(name, _)| name == each)) {
+        return Err(USAGE.into());
+    }
+    for (name, stage) in STAGES {
+        if wanted.is_empty() || wanted.iter().any(|each| each == name) {
+            let started = Instant::now();
+            stage(shell)?;
+            eprintln!("{name}: passed in {} s", started.elapsed().as_secs());
+        }
+    }
+    Ok(())
+}
+
+fn lint(shell: &Shell) -> Result {
+    setup::rust_parts(shell)?;
+    setup::npm_packages(shell)?;
+    cmd!(shell, "cargo fmt --all --check").run()?;
+    cmd!(shell, "npm run --silent lint").run()?;
+    cmd!(shell, "npm run --silent types").run()?;
+    // The page is checked as it is built, which shares its macros and spares a native Yew.
+    let page = ["--package", "orrery-app", "--release", "--target", setup::WASM];
+    let others = ["--workspace", "--exclude", "orrery-app", "--all-targets"];
+    for packages in [&others[..], &page[..]] {
+        cmd!(shell, "cargo clippy --locked {packages...} -- --deny warnings").run()?;
+    }
+    Ok(())
+}
+
+fn rust_tests(shell: &Shell) -> Result {
+    let web = ["--exclude", "orrery-app", "--exclude", "orrery-worker"];
+    Ok(cmd!(shell, "cargo test --locked --workspace {web...}").run()?)
+}
+
+fn browser_tests(shell: &Shell) -> Result {
+    dist(shell)?;
+    setup::browser(shell)?;
+    let mut files = shell.read_dir("tests/browser")?;
+    files.retain(|file| file.to_string_lossy().ends_with(".test.js"));
+    Ok(cmd!(shell, "node --test --test-reporter=spec {files...}").run()?)
+}
+
+fn bench(shell: &Shell, sections: &[String]) -> Result {
+    build_cli(shell)?;
+    if sections.is_empty() || sections.iter().any(|name| name == "page" || name == "browser") {
+        dist(shell)?;
+        setup::browser(shell)?;
+    }
+    Ok(cmd!(shell, "cargo run --locked --quiet --package orrery-bench -- {sections...}").run()?)
+}
