@@ -4,7 +4,7 @@
 pub mod browser;
 mod drafts;
 mod frame;
-pub mod gallery;
+mod gallery;
 pub mod session;
 pub mod tabs;
 pub mod widgets;
@@ -18,6 +18,7 @@ fn App() -> Html {
 }
 
 fn main() {
+    frame::theme::apply(&frame::theme::chosen());
     let root = gloo::utils::document().get_element_by_id("app").expect("index.html has #app");
     yew::Renderer::<App>::with_root(root).render();
 }

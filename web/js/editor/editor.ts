@@ -98,8 +98,4 @@ export class Editor {
   reveal(from: number, to: number): void {
     reveal(this.view, { from, to });
   }
-
-  destroy(): void {
-    this.view.destroy();
-  }
 }

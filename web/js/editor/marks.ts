@@ -1,4 +1,4 @@
-// The gutter that shows each property's verdict, and each line that has an error.
+// The gutter that shows each property's verdict.
 
 import { RangeSet, StateEffect, StateField } from "@codemirror/state";
 import { GutterMarker, gutter } from "@codemirror/view";

@@ -5,6 +5,7 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
+use super::banner::Banner;
 use crate::session::{Session, use_session};
 use crate::tabs::Tab;
 
@@ -26,6 +27,7 @@ pub fn Results() -> Html {
     let key = format!("{}-{}", session.opened(), chosen.name());
     html! {
         <section class="pane results" aria-label="Results">
+            <Banner key="banner" />
             <div key="tabs" class="tabs" role="tablist" aria-label="Views" onkeydown={session.on(move_by_key)}>
                 {for tabs(&session).into_iter().map(button)}
             </div>

@@ -14,7 +14,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use orrery_api::{
-    Analysis, Document, EventBody, Job, Language, Link, Location, Move, Settings, Sizes, Task,
+    Analysis, Document, EventBody, Job, Language, Link, Location, Move, OptionControl, Settings,
+    SizeControl, Sizes, Task,
 };
 use yew::Callback;
 
@@ -33,6 +34,8 @@ struct State {
     checked: Option<Rc<Input>>,
     /// With the revision that it describes.
     analysis: Option<(u32, Rc<Analysis>)>,
+    /// The latest without errors. Its controls stay in the bar while the text is broken.
+    sound_analysis: Option<Rc<Analysis>>,
     /// The latest run of each kind of task, the oldest first.
     runs: Vec<Run>,
     running: Option<Task>,
@@ -126,6 +129,14 @@ impl Session {
 
     pub fn is_analysed(&self) -> bool {
         self.state.analysis.as_ref().is_some_and(|(revision, _)| *revision == self.input().revision)
+    }
+
+    pub fn size_controls(&self) -> &[SizeControl] {
+        self.state.sound_analysis.as_ref().map_or(&[], |analysis| &analysis.sizes)
+    }
+
+    pub fn option_controls(&self) -> &[OptionControl] {
+        self.state.sound_analysis.as_ref().map_or(&[], |analysis| &analysis.options)
     }
 
     /// The task that follows typing.

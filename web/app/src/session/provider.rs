@@ -318,6 +318,7 @@ impl SessionProvider {
         if settings != state.input.settings {
             return self.set_settings(settings);
         }
+        state.sound_analysis = Some(analysis);
         state.checked = Some(state.input.clone());
         self.schedule.follow(state, state.live_task());
     }
@@ -332,6 +333,7 @@ fn blank_state() -> State {
         input: input.into(),
         checked: None,
         analysis: None,
+        sound_analysis: None,
         runs: vec![],
         running: None,
         busy: false,

@@ -50,3 +50,40 @@ pub fn Dialog(props: &DialogProps) -> Html {
         </dialog>
     }
 }
+
+#[derive(PartialEq, Properties)]
+pub struct DialogButtonProps {
+    /// Names both the button and the dialog.
+    pub title: AttrValue,
+    pub label: Html,
+    /// Of the button.
+    #[prop_or_default]
+    pub class: Classes,
+    #[prop_or_default]
+    pub wide: bool,
+    pub children: Html,
+}
+
+/// A button that opens a dialog. The children exist only while it is open.
+#[component]
+pub fn DialogButton(props: &DialogButtonProps) -> Html {
+    let open = use_state(|| false);
+    let set_open = Callback::from({
+        let open = open.setter();
+        move |value| open.set(value)
+    });
+    html! {
+        <>
+            <button class={classes!("button", props.class.clone())} aria-haspopup="dialog"
+                aria-label={&props.title} title={&props.title} onclick={set_open.reform(|_| true)}>
+                {props.label.clone()}
+            </button>
+            if *open {
+                <Dialog title={&props.title} class={classes!(props.wide.then_some("wide"))}
+                    on_close={set_open.reform(|()| false)}>
+                    {props.children.clone()}
+                </Dialog>
+            }
+        </>
+    }
+}

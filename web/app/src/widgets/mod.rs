@@ -6,7 +6,7 @@ mod icon;
 mod term;
 mod verdict;
 
-pub use dialog::Dialog;
+pub use dialog::{Dialog, DialogButton};
 pub use glossary::GLOSSARY;
 pub use icon::Icon;
 pub use term::{Prose, Term};

@@ -1,0 +1,85 @@
+//! The dialog that offers a link, the code to embed it, and a file if the link is long.
+
+use gloo::utils::window;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::files;
+use crate::browser;
+use crate::session::use_session;
+use crate::widgets::Icon;
+
+/// Past this many characters, mail and chat programs tend to cut a link.
+const LONG_LINK: usize = 8000;
+
+#[component]
+pub fn Share() -> Html {
+    let session = use_session();
+    let fragment = use_memo((), |()| session.link().to_fragment());
+    let base = browser::base_address();
+    let warning = match &*fragment {
+        Err(_) => Some("This text is over the limit of 1 MB, so it has no link.".into()),
+        Ok(fragment) => (fragment.len() > LONG_LINK).then(|| {
+            let length = fragment.len();
+            format!("This link has {length} characters, and may be cut short. A file is safer.")
+        }),
+    };
+    html! {
+        <>
+            if let Some(warning) = warning {
+                <div class="dialog-row">
+                    <p>{warning}</p>
+                    <button class="button primary" onclick={session.on(|it, _| files::download(it))}>
+                        <Icon name="download" />{"Download the file"}
+                    </button>
+                </div>
+            }
+            if let Ok(fragment) = &*fragment {
+                <p class="muted">
+                    {"The link itself holds the text, the sizes, the tab and the trace. Nothing is uploaded."}
+                </p>
+                <Copyable name="Link" text={format!("{base}#{fragment}")} />
+                <Copyable name="Embed in a page" text={format!(
+                    r#"<iframe src="{base}?embed#{fragment}" title="Orrery" width="100%" height="600"></iframe>"#
+                )} />
+            }
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct CopyableProps {
+    name: &'static str,
+    text: AttrValue,
+}
+
+#[component]
+fn Copyable(props: &CopyableProps) -> Html {
+    let field = use_node_ref();
+    let label = use_state(|| ("copy", "Copy"));
+    let copy = {
+        let (field, label, text) = (field.clone(), label.setter(), props.text.clone());
+        move |_| {
+            field.cast::<HtmlInputElement>().iter().for_each(HtmlInputElement::select);
+            let (label, text) = (label.clone(), text.clone());
+            yew::platform::spawn_local(async move {
+                // A page served over plain HTTP has no clipboard.
+                let copied = window().is_secure_context()
+                    && JsFuture::from(window().navigator().clipboard().write_text(&text))
+                        .await
+                        .is_ok();
+                label.set(if copied { ("check", "Copied") } else { ("copy", "Press Ctrl+C") });
+            });
+        }
+    };
+    html! {
+        <section>
+            <h3>{props.name}</h3>
+            <div class="dialog-row">
+                <input ref={field} class="field" readonly=true aria-label={props.name} value={&props.text} />
+                <button class="button" onclick={copy}><Icon name={label.0} />{label.1}</button>
+            </div>
+        </section>
+    }
+}
