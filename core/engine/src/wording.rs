@@ -1,17 +1,8 @@
 //! The sentences that every language's reports share.
 
-use std::fmt::Display;
-
 use itertools::Itertools;
+pub use orrery_api::counted;
 use orrery_api::{Message, PropertyReport, Severity, Verdict};
-
-/// "1 orbit", "34,998 orbits".
-pub fn counted(count: impl Display, noun: &str) -> String {
-    let digits = count.to_string();
-    let plural = if digits == "1" { "" } else { "s" };
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",");
-    format!("{groups} {noun}{plural}")
-}
 
 /// "a", "a and b", "a, b and c", "a, b, c and 4 more".
 pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {

@@ -1,0 +1,111 @@
+//! Invariants by actions: does each action keep each invariant true?
+
+use std::collections::HashMap;
+
+use orrery_api::{ProofCell, ProofGrid, ProofRow, Verdict};
+use yew::prelude::*;
+
+use super::counterexample::CounterexampleView;
+use crate::session::{Run, use_session};
+use crate::tabs::parts::{formula, set, source_link};
+use crate::widgets::{Icon, Prose, VerdictLook};
+
+/// With more characters than this in all, the column headings are turned on their side.
+const MOST_LEVEL_CHARACTERS: usize = 44;
+
+#[derive(PartialEq, Properties)]
+pub struct GridProps {
+    pub run: Run,
+}
+
+#[component]
+pub fn Grid(GridProps { run }: &GridProps) -> Html {
+    let (session, chosen) = (use_session(), use_state(|| None));
+    let Some(grid) = run.report.as_ref().and_then(|report| report.proof.as_ref()) else {
+        return Html::default();
+    };
+    let is_open = |cell: &ProofCell| cell.counterexample.is_some() || cell.reason.is_some();
+    let opened = (grid
+        .cells
+        .iter()
+        .position(|cell| is_open(cell) && Some((cell.row, cell.column)) == *chosen))
+    .or_else(|| grid.cells.iter().position(|cell| cell.counterexample.is_some()))
+    .or_else(|| grid.cells.iter().position(is_open));
+    let cells: HashMap<_, _> = grid
+        .cells
+        .iter()
+        .enumerate()
+        .map(|(index, cell)| ((cell.row, cell.column), index))
+        .collect();
+    let cell = |place| {
+        let Some(&index) = cells.get(&place) else {
+            return html! { <td class="muted">{"·"}</td> };
+        };
+        let cell = &grid.cells[index];
+        let (look, label) = (VerdictLook::of(cell.verdict), describe(grid, cell));
+        let icon = match cell.verdict {
+            Verdict::Proved => "check",
+            Verdict::NotInductive => "cross",
+            _ => look.icon,
+        };
+        html! {
+            <td data-cell={cell.verdict.word()} class={look.tone}>
+                if is_open(cell) {
+                    <button aria-label={label.clone()} title={label} onclick={set(&chosen, Some(place))}
+                        aria-pressed={(opened == Some(index)).to_string()}>
+                        <Icon name={icon} />
+                    </button>
+                } else {
+                    <span role="img" aria-label={label.clone()} title={label}><Icon name={icon} /></span>
+                }
+            </td>
+        }
+    };
+    let row = |(index, row): (usize, &ProofRow)| {
+        html! {
+            <tr>
+                <th scope="row" title={row.formula.clone()}>
+                    <div class="claim">{source_link(&session, &row.name, row.location)}{formula(&row.formula)}</div>
+                </th>
+                {for (0..grid.columns.len()).map(|column| cell((index, column)))}
+            </tr>
+        }
+    };
+    let characters: usize = grid.columns.iter().map(|name| name.chars().count().max(4)).sum();
+    html! {
+        <>
+            <div class="scroller" role="group" aria-label="Invariants by actions" tabindex="0">
+                <table class={classes!("grid", (characters > MOST_LEVEL_CHARACTERS).then_some("turned"))} data-testid="grid">
+                    <thead>
+                        <tr>
+                            <th scope="col">{"Is it kept true by…"}</th>
+                            {for grid.columns.iter().map(|name| html! { <th scope="col"><code>{name}</code></th> })}
+                        </tr>
+                    </thead>
+                    <tbody>{for grid.rows.iter().enumerate().map(row)}</tbody>
+                </table>
+            </div>
+            if let Some(index) = opened {
+                if grid.cells[index].counterexample.is_some() {
+                    <CounterexampleView run={run.clone()} cell={index} />
+                } else {
+                    <div class="callout warn">
+                        <Icon name="help" />
+                        <p><Prose text={describe(grid, &grid.cells[index])} /></p>
+                    </div>
+                }
+            }
+        </>
+    }
+}
+
+fn describe(grid: &ProofGrid, cell: &ProofCell) -> String {
+    let (row, column) = (&grid.rows[cell.row].name, &grid.columns[cell.column]);
+    let mut text = format!("{row} under {column}: {}", cell.verdict.word().replace('-', " "));
+    if !cell.uses.is_empty() {
+        let names = Vec::from_iter(cell.uses.iter().map(|&used| &*grid.rows[used].name));
+        text += &format!(", using {}", names.join(", "));
+    }
+    text.extend(cell.reason.iter().map(|reason| format!(" ({reason})")));
+    text
+}
