@@ -28,18 +28,25 @@ pub struct DraftRef {
 pub struct Drafts {
     /// Those that the browser refused to store. They last as long as the page.
     stranded: BTreeMap<String, Draft>,
+    /// Those that the user deleted from this page, and that it must not save again.
+    deleted: Vec<String>,
 }
 
 impl Drafts {
     /// Replaces `previous`, unless another tab has saved to it since: then this becomes a new draft.
-    pub fn save(&mut self, previous: Option<DraftRef>, content: Link) -> DraftRef {
-        let is_ours = |it: &DraftRef| self.get(&it.id).is_some_and(|draft| draft.saved == it.saved);
+    pub fn save(&mut self, previous: Option<DraftRef>, content: &Link) -> DraftRef {
         let now = js_sys::Date::now() as u64;
-        let DraftRef { id, saved } = match previous.filter(is_ours) {
-            Some(DraftRef { id, saved }) => DraftRef { id, saved: now.max(saved + 1) },
-            None => DraftRef { id: fresh_id(), saved: now },
+        let stored = previous.as_ref().and_then(|previous| self.get(&previous.id));
+        let (id, saved) = match previous.zip(stored) {
+            Some((DraftRef { id, .. }, Draft { saved, content: same })) if same == *content => {
+                return DraftRef { id, saved };
+            }
+            Some((DraftRef { id, saved }, stored)) if stored.saved == saved => {
+                (id, now.max(saved + 1))
+            }
+            _ => (fresh_id(), now),
         };
-        let draft = Draft { saved, content };
+        let draft = Draft { saved, content: content.clone() };
         let json = serde_json::to_string(&draft).expect("a draft has only string keys");
         if Store::lasting().set(&key(&id), &json) {
             self.stranded.remove(&id);
@@ -66,7 +73,12 @@ impl Drafts {
 
     pub fn delete(&mut self, id: &str) {
         self.stranded.remove(id);
+        self.deleted.push(id.into());
         Store::lasting().remove(&key(id));
+    }
+
+    pub fn was_deleted(&self, id: &str) -> bool {
+        self.deleted.iter().any(|each| each == id)
     }
 
     fn get(&self, id: &str) -> Option<Draft> {

@@ -30,13 +30,15 @@ export function isInComment(state: EditorState, offset: number): boolean {
 }
 
 export function show(state: EditorState, analysis: Analysis): TransactionSpec[] {
+  // A key may have been pressed since. Its own analysis follows, so this one need only fit.
+  const end = state.doc.length;
   const ranges = analysis.tokens
-    .filter(([from, to]) => from < to)
+    .filter(([from, to]) => from < to && to <= end)
     .map(([from, to, kind]) => style(kind).range(from, to));
   const diagnostics = analysis.diagnostics.map(
     ({ from = 0, to = 0, severity, message, hints = [] }): Diagnostic => ({
-      from,
-      to,
+      from: Math.min(from, end),
+      to: Math.min(to, end),
       severity,
       message: [message, ...hints.map((hint) => `Hint: ${hint}`)].join("\n"),
     }),

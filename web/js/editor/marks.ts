@@ -24,7 +24,8 @@ const markers = StateField.define<RangeSet<Marker>>({
   update(old, { effects, changes, newDoc }) {
     const marks: Mark[] | undefined = effects.find((effect) => effect.is(setMarks))?.value;
     if (!marks) return old.map(changes);
-    const byLine = new Map(marks.toReversed().map((mark) => [newDoc.lineAt(mark.from).from, mark]));
+    const lineStart = (mark: Mark) => newDoc.lineAt(Math.min(mark.from, newDoc.length)).from;
+    const byLine = new Map(marks.toReversed().map((mark) => [lineStart(mark), mark]));
     return RangeSet.of([...byLine].map(([from, mark]) => new Marker(mark).range(from)), true);
   },
 });

@@ -7,7 +7,8 @@ use crate::session::{Run, Session, Status, use_progress, use_session};
 use crate::tabs::Tab;
 use crate::widgets::{Icon, Prose, VerdictBadge, VerdictLook};
 
-/// The run that the banner speaks of: the latest that judged the model, current ones first.
+/// The run that the banner speaks of: of those that judged the current text, one that is still
+/// running, or else a violation, or else the latest.
 pub fn leading_run(session: &Session) -> Option<&Run> {
     let judges = |run: &&Run| match run.task {
         Task::ExplainClause { .. } | Task::TryLemma { .. } | Task::BuildLemma { .. } => false,
@@ -18,7 +19,11 @@ pub fn leading_run(session: &Session) -> Option<&Run> {
         }
         _ => true,
     };
-    session.runs().iter().filter(judges).max_by_key(|run| !session.is_stale(run))
+    session.runs().iter().filter(judges).max_by_key(|run| {
+        let is_current = !session.is_stale(run);
+        let is_violation = is_current && run.verdict() == Some(Verdict::Violated);
+        (is_current, run.asked && run.status == Status::Running, is_violation)
+    })
 }
 
 #[component]
@@ -41,7 +46,10 @@ pub fn Banner() -> Html {
                     <span class="spinner" />
                 }
                 <div class="banner-text">
-                    <p class="banner-summary" role="status"><Prose text={summary(run)} /></p>
+                    <p>
+                        <span class="banner-summary" role="status"><Prose text={summary(run)} /></span>
+                        {" "}<span class="banner-time">{run.and_then(duration)}</span>
+                    </p>
                     if session.is_busy() && !progress.is_empty() {
                         <p class="banner-detail">{progress}</p>
                     }
@@ -84,20 +92,16 @@ fn details(run: &Run) -> Html {
                     {for folded.into_iter().map(line)}
                 </details>
             }
-            if run.status == Status::Done && report.verdict != Verdict::Error {
-                <p class="banner-time">{duration(run.millis)}</p>
-            }
         </div>
     }
 }
 
-fn duration(millis: f64) -> String {
-    if millis < 1000.0 {
-        format!("{} ms", millis.ceil() as u32)
-    } else {
-        let tenths = (millis / 100.0).round() as u32;
-        format!("{}.{} s", tenths / 10, tenths % 10)
-    }
+fn duration(run: &Run) -> Option<String> {
+    let millis = run.millis.ceil() as u32;
+    (run.status == Status::Done && run.verdict() != Some(Verdict::Error)).then(|| match millis {
+        ..1000 => format!("{millis} ms"),
+        _ => format!("{}.{} s", millis / 1000, millis / 100 % 10),
+    })
 }
 
 type Step = (&'static str, Callback<MouseEvent>);
@@ -110,6 +114,10 @@ fn next_step(session: &Session, run: &Run) -> Option<Step> {
         })
     };
     let one_size = matches!(run.task, Task::Explore | Task::Minimize);
+    let verify = Task::Verify { smt2: false };
+    let proof = session.run(&verify).filter(|proof| !session.is_stale(proof));
+    let find_proof =
+        || ("Find a proof", start(Task::Infer { method: InferMethod::Auto }, Tab::Proof));
     match run.verdict()? {
         Verdict::Error => show_error(session, run.report.as_ref()?),
         Verdict::Violated => show_trace(session, run.report.as_ref()?),
@@ -117,12 +125,15 @@ fn next_step(session: &Session, run: &Run) -> Option<Step> {
             Some(("Run with no time limit", start(run.task.clone(), session.tab())))
         }
         Verdict::Bounded if one_size => Some(("Explore every depth", session.on(lift_depth))),
-        Verdict::Holds if one_size => {
-            Some(("Prove it for all sizes", start(Task::Verify { smt2: false }, Tab::Proof)))
-        }
-        Verdict::NotInductive => {
-            Some(("Find a proof", start(Task::Infer { method: InferMethod::Auto }, Tab::Proof)))
-        }
+        Verdict::Holds if one_size => Some(match proof.and_then(Run::verdict) {
+            Some(Verdict::Proved) => (
+                "See the proof for all sizes",
+                session.on(|session, _| session.set_tab(Tab::Proof)),
+            ),
+            Some(Verdict::NotInductive) => find_proof(),
+            _ => ("Prove it for all sizes", start(verify, Tab::Proof)),
+        }),
+        Verdict::NotInductive => Some(find_proof()),
         _ => None,
     }
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use js_sys::Promise;
-use orrery_api::{Document, EventBody, Job, PropertyReport, Verdict};
+use orrery_api::{EventBody, Job, PropertyReport, Verdict};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
@@ -49,14 +49,16 @@ pub fn Editor() -> Html {
     let node = use_node_ref();
     let latest = use_mut_ref(|| session.clone());
     let mounted = use_mut_ref(|| None);
-    let before = latest.replace(session.clone());
-    use_effect({
+    latest.replace(session.clone());
+    use_effect_with(session.clone(), {
         let node = node.clone();
-        move || {
-            let before = mounted.borrow().is_some().then_some(before);
-            let mut mounted = mounted.borrow_mut();
-            let editor = mounted.get_or_insert_with(|| mount(&node.cast().unwrap_throw(), &latest));
-            update(editor, before.as_ref(), &latest.borrow());
+        move |session| {
+            let (editor, before) = match mounted.take() {
+                Some((editor, before)) => (editor, Some(before)),
+                None => (mount(&node.cast().unwrap_throw(), &latest), None),
+            };
+            update(&editor, before.as_ref(), session);
+            mounted.replace(Some((editor, session.clone())));
         }
     });
     let stale = leading_run(&session).is_none_or(|run| session.is_stale(run));
@@ -66,12 +68,7 @@ pub fn Editor() -> Html {
 fn mount(parent: &Element, latest: &Rc<RefCell<Session>>) -> CodeMirror {
     let session = latest.borrow().clone();
     let on_edit = Closure::<dyn Fn(String, bool)>::new(move |text, is_whole| {
-        if is_whole {
-            // Pasting over everything may well bring another language.
-            session.set_document(Document { language: None, text });
-        } else {
-            session.set_text(text);
-        }
+        session.note_typing(text, is_whole)
     });
     let latest = latest.clone();
     let ask = Closure::<dyn Fn(String) -> Promise>::new(move |query: String| {
@@ -95,7 +92,7 @@ fn update(editor: &CodeMirror, before: Option<&Session>, session: &Session) {
     let text = &session.input().document.text;
     match before {
         None => editor.open(text),
-        Some(before) if before.input() != session.input() => editor.replace(text),
+        Some(before) if before.rewritten() != session.rewritten() => editor.replace(text),
         Some(_) => {}
     }
     if before.is_none_or(|before| before.language() != session.language()) {

@@ -70,8 +70,7 @@ fn tool(name: &'static str, icon: &'static str, onclick: Callback<MouseEvent>) -
 fn language_menu(session: &Session) -> Html {
     let onchange = session.on(|session, event: Event| {
         let index = event.target_unchecked_into::<HtmlSelectElement>().selected_index();
-        let language = Language::ALL.get(index as usize).copied();
-        session.set_document(Document { language, text: session.input().document.text.clone() });
+        session.set_language(Language::ALL[index as usize]);
     });
     // `selected` has no effect on an option that the user has touched, so each change replaces them.
     let chosen = session.language();

@@ -34,21 +34,22 @@ impl Keeper {
         (record.fragment == browser::fragment()).then_some((record.content, record.draft))
     }
 
-    pub fn begin(&mut self, draft: Option<DraftRef>) {
-        self.draft = draft;
-        self.edited = false;
-    }
-
     pub fn note_edit(&mut self) {
         self.edited = true;
     }
 
-    pub fn save_draft(&mut self, content: &Link) {
-        // An emptied editor is on its way to another text, and must not wipe out the last one.
-        if content.document.text.trim().is_empty() {
-            self.begin(None);
-        } else if std::mem::take(&mut self.edited) {
-            self.draft = Some(self.drafts.borrow_mut().save(self.draft.take(), content.clone()));
+    /// Saves the document that is being left. The next may be a draft already.
+    pub fn leave(&mut self, content: &Link, next: Option<DraftRef>) {
+        self.save_draft(content);
+        self.draft = next;
+    }
+
+    fn save_draft(&mut self, content: &Link) {
+        let mut drafts = self.drafts.borrow_mut();
+        self.draft.take_if(|draft| drafts.was_deleted(&draft.id));
+        let is_work = std::mem::take(&mut self.edited) || self.draft.is_some();
+        if is_work && !content.document.text.trim().is_empty() {
+            self.draft = Some(drafts.save(self.draft.take(), content));
         }
     }
 

@@ -14,8 +14,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use orrery_api::{
-    Analysis, Document, EventBody, Job, Language, Link, Location, Move, OptionControl, Settings,
-    SizeControl, Sizes, Task,
+    Analysis, EventBody, Job, Language, Link, Location, Move, OptionControl, Settings, SizeControl,
+    Sizes, Task,
 };
 use yew::Callback;
 
@@ -30,6 +30,8 @@ struct State {
     name: String,
     /// Counts the documents that have been opened.
     opened: u32,
+    /// Counts the edits that did not come from the editor.
+    rewritten: u32,
     input: Rc<Input>,
     checked: Option<Rc<Input>>,
     /// With the revision that it describes.
@@ -218,11 +220,21 @@ impl Session {
 
     /// One edit, which the editor can undo.
     pub fn set_text(&self, text: String) {
-        self.send.emit(Action::Edit(text));
+        self.send.emit(Action::Rewrite(text));
     }
 
-    pub fn set_document(&self, document: Document) {
-        self.send.emit(Action::SetDocument(document));
+    /// Changes with each call of [`Self::set_text`].
+    pub fn rewritten(&self) -> u32 {
+        self.state.rewritten
+    }
+
+    /// The editor's own text has changed. `is_whole` says that nothing is left of the old one.
+    pub fn note_typing(&self, text: String, is_whole: bool) {
+        self.send.emit(if is_whole { Action::Replace(text) } else { Action::Edit(text) });
+    }
+
+    pub fn set_language(&self, language: Language) {
+        self.send.emit(Action::SetLanguage(language));
     }
 
     pub fn set_settings(&self, settings: Settings) {

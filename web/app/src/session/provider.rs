@@ -7,8 +7,8 @@ use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
 use orrery_api::{
-    Document, EditorAnswer, EditorQuery, EventBody, Job, Link, Location, Move, Progress, Settings,
-    Severity, Sizes, Task,
+    Document, EditorAnswer, EditorQuery, EventBody, Job, Language, Link, Location, Move, Progress,
+    Settings, Severity, Sizes, Task,
 };
 use yew::html::{ChildrenProps, Scope};
 use yew::prelude::*;
@@ -35,7 +35,9 @@ pub enum Action {
     OpenFragment,
     Rename(String),
     Edit(String),
-    SetDocument(Document),
+    Rewrite(String),
+    Replace(String),
+    SetLanguage(Language),
     SetSettings(Settings),
     SetTrace(Vec<Move>),
     ShowTrace(Option<Sizes>, Vec<Move>),
@@ -141,16 +143,18 @@ impl SessionProvider {
                 self.keeper.note_edit();
                 self.change_kept().name = name;
             }
-            Action::Edit(text) => {
-                self.edit(Document { text, language: self.state.input.document.language })
+            Action::Edit(text) => self.edit(text, self.state.input.document.language),
+            Action::Rewrite(text) => {
+                self.change().rewritten += 1;
+                self.edit(text, self.state.input.document.language);
             }
-            Action::SetDocument(document) => {
-                // Another text altogether, so the draft of the last one is left as it was.
-                if document.text != self.state.input.document.text {
-                    self.keeper.save_draft(&self.state.link());
-                    self.keeper.begin(None);
-                }
-                self.edit(document);
+            Action::Replace(text) => {
+                // Another text altogether, perhaps in another language. The last keeps its draft.
+                self.keeper.leave(&self.state.link(), None);
+                self.edit(text, None);
+            }
+            Action::SetLanguage(language) => {
+                self.edit(self.state.input.document.text.clone(), Some(language));
             }
             Action::SetSettings(settings) => self.set_settings(settings),
             Action::SetTrace(moves) => self.change_kept().trace = moves.into(),
@@ -242,8 +246,7 @@ impl SessionProvider {
     }
 
     fn open(&mut self, link: Link, draft: Option<DraftRef>) {
-        self.keeper.save_draft(&self.state.link());
-        self.keeper.begin(draft);
+        self.keeper.leave(&self.state.link(), draft);
         self.schedule.stop(Rc::make_mut(&mut self.state));
         let old = self.change();
         *old = State {
@@ -261,15 +264,13 @@ impl SessionProvider {
         self.revise(link.document, link.settings);
     }
 
-    fn edit(&mut self, document: Document) {
-        if document != self.state.input.document {
-            if !browser::is_embedded() {
-                browser::clear_fragment();
-            }
-            self.keeper.note_edit();
-            self.typing = Some(self.after(TYPING_PAUSE_MILLIS, Action::TypingPaused));
-            self.revise(document, self.state.input.settings.clone());
+    fn edit(&mut self, text: String, language: Option<Language>) {
+        if !browser::is_embedded() {
+            browser::clear_fragment();
         }
+        self.keeper.note_edit();
+        self.typing = Some(self.after(TYPING_PAUSE_MILLIS, Action::TypingPaused));
+        self.revise(Document { language, text }, self.state.input.settings.clone());
     }
 
     fn set_settings(&mut self, settings: Settings) {
@@ -330,6 +331,7 @@ fn blank_state() -> State {
     State {
         name: String::new(),
         opened: 0,
+        rewritten: 0,
         input: input.into(),
         checked: None,
         analysis: None,
