@@ -4,7 +4,7 @@ use orrery_api::{Line, Point, Style, Tone};
 
 use crate::draw::{Text, shortened};
 
-const BADGE_COLUMNS: usize = 26;
+const BADGE_COLUMNS: usize = 36;
 
 #[derive(Default)]
 pub struct Sketch {
