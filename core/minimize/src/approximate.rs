@@ -1,0 +1,129 @@
+//! Short clauses that are true of every sampled state. They bound the reachable states from above
+//! where no formula describes them exactly, and they are the raw material of proofs.
+
+use std::iter::once;
+
+use itertools::Itertools;
+use orrery_finite::Instance;
+use orrery_logic::{Budget, Exhausted, SortId};
+
+use crate::atoms::{Atoms, Cube, GroundLiteral, Literal};
+use crate::background::Background;
+use crate::candidates::{Breadth, Candidate};
+use crate::lift::Vocabulary;
+use crate::minimum::Harvest;
+use crate::pattern::walk::{Evidence, Family, Images};
+use crate::pattern::{self, Diagram, Pattern, constraint, existential};
+use crate::primes::Scope;
+use crate::{Clause, Error, Sample};
+
+/// Up to this length, a prime that another size refutes is lengthened until it is true.
+pub(crate) const GUARANTEED_LITERALS: usize = 3;
+
+/// Universal clauses that are true in all the samples, cheapest first. They are read from the
+/// first, and have at most `literals` literals besides equalities, membership and order.
+pub fn true_clauses(
+    samples: &[&Sample],
+    literals: usize,
+    budget: &Budget,
+) -> Result<Vec<Clause>, Error> {
+    let vocabulary = Vocabulary::plain(samples[0].atoms.signature());
+    let found = short_clauses(Evidence { samples, budget }, literals, vocabulary)?;
+    Ok(found.into_iter().map(|(_, clause)| clause).collect())
+}
+
+/// Formulas that exclude the orbit of `cube` and, at this size, nothing that it does not. The
+/// plain universal one comes first, and then those with an existential.
+pub fn quantify(
+    instance: &Instance,
+    cube: &[GroundLiteral],
+    budget: &Budget,
+) -> Result<Vec<Clause>, Error> {
+    let atoms = Atoms::new(instance, budget)?;
+    let cube: Cube = cube.iter().filter_map(|ground| atoms.literal(ground)).sorted().collect();
+    let diagram = Diagram::new(&atoms, &cube);
+    let clause = |pattern: Pattern| {
+        let formula = pattern.invariant(atoms.signature());
+        Clause { cost: pattern::cost(&formula, atoms.signature()), formula, primes: Vec::new() }
+    };
+    let patterns = once(diagram.pattern()).chain(existential::uniform(&diagram, &atoms));
+    Ok(patterns.map(|pattern| clause(constraint::verbatim(pattern, &diagram, &atoms))).collect())
+}
+
+pub(crate) fn short_clauses(
+    evidence: Evidence,
+    longest: usize,
+    vocabulary: Vocabulary,
+) -> Result<Vec<(Pattern, Clause)>, Exhausted> {
+    let atoms = evidence.atoms();
+    let literals = (0..2 * atoms.len()).map(Literal::from_index);
+    let (usable, banned): (Vec<_>, _) = literals.partition(|&l| is_usable(l, atoms, vocabulary));
+    let mut harvest = Harvest::new(evidence, Scope { longest, banned })?;
+    let mut lengthened = 0;
+    loop {
+        let (candidates, _) = harvest.candidates(Breadth::Universal, vocabulary)?;
+        let known = harvest.primes.orbits.len();
+        let covered = candidates.iter().flat_map(|c| &c.orbits).sorted().dedup().collect_vec();
+        let refuted = (lengthened..known).filter(|orbit| covered.binary_search(&orbit).is_err());
+        let cubes = refuted.map(|orbit| harvest.primes.orbits[orbit][0].clone());
+        let short = cubes.filter(|cube| cube.len() < longest && longest <= GUARANTEED_LITERALS);
+        let mut background = Background::new(atoms);
+        for (cube, literal) in short.collect_vec().iter().cartesian_product(&usable) {
+            let longer: Cube = cube.iter().chain([literal]).copied().sorted().dedup().collect();
+            let mut parts = longer.iter().copied().powerset();
+            let is_covered = |orbit: usize| covered.binary_search(&&orbit).is_ok();
+            if harvest.primes.orbit_of(&longer).is_none()
+                && !parts.any(|part| harvest.primes.orbit_of(&part).is_some_and(is_covered))
+                && background.admits(&longer, evidence.budget)?
+            {
+                harvest.primes.add(longer, atoms, evidence.budget)?;
+            }
+        }
+        if harvest.primes.orbits.len() == known {
+            let finish = |candidate: Candidate| {
+                let clause = candidate.clause(&harvest.primes, atoms, vocabulary);
+                (candidate.pattern, clause)
+            };
+            return Ok(candidates.into_iter().map(finish).collect());
+        }
+        lengthened = known;
+    }
+}
+
+/// A denied anonymous value is left out, as the cubes with the other values are no longer.
+fn is_usable(literal: Literal, atoms: &Atoms, vocabulary: Vocabulary) -> bool {
+    let result = atoms.cell(literal.atom()).result;
+    !vocabulary.is_lifted(atoms.describe(literal).symbol)
+        && (literal.holds() || result == SortId::BOOL || !atoms.is_anonymous(result))
+}
+
+/// Drops each clause that the ones kept before it imply at every sampled size.
+pub(crate) fn without_consequences(
+    clauses: Vec<(Pattern, Clause)>,
+    Evidence { samples, budget }: Evidence,
+) -> Result<Vec<Clause>, Exhausted> {
+    let mut backgrounds = samples.iter().map(|sample| Background::new(&sample.atoms)).collect_vec();
+    let mut kept = Vec::new();
+    for (pattern, clause) in clauses {
+        let families = samples.iter().map(|sample| Family::new(&pattern, &sample.atoms));
+        let families = families.collect_vec();
+        let mut is_news = false;
+        for (family, background) in families.iter().zip(&mut backgrounds) {
+            let mut cubes = Vec::new();
+            if !is_news {
+                family.for_each(Images::Few, budget, |cube| cubes.push(Cube::from_slice(cube)))?;
+            }
+            for cube in cubes {
+                is_news = is_news || background.admits(&cube, budget)?;
+            }
+        }
+        if is_news {
+            for (family, background) in families.iter().zip(&mut backgrounds) {
+                let switch = background.exclude(family, budget)?;
+                background.solver.add_clause([switch]);
+            }
+            kept.push(clause);
+        }
+    }
+    Ok(kept)
+}
