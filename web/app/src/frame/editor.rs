@@ -98,9 +98,9 @@ fn update(editor: &CodeMirror, before: Option<&Session>, session: &Session) {
     if before.is_none_or(|before| before.language() != session.language()) {
         editor.set_comment_token(if session.language().is_first_order() { "#" } else { "//" });
     }
-    let shown = before.filter(|before| before.is_analysed() && before.input() == session.input());
-    if session.is_analysed() && shown.is_none() {
-        editor.show_analysis(&serde_json::to_string(&session.analysis()).unwrap_throw());
+    let shown = before.filter(|it| it.fresh_analysis().is_some() && it.input() == session.input());
+    if let Some(analysis) = session.fresh_analysis().filter(|_| shown.is_none()) {
+        editor.show_analysis(&serde_json::to_string(analysis).unwrap_throw());
     }
     if let Some(run) = leading_run(session).filter(|run| !session.is_stale(run))
         && shown.is_none_or(|before| leading_run(before) != Some(run))

@@ -27,9 +27,9 @@ pub fn Options() -> Html {
     });
     html! {
         <>
-            if !session.option_controls().is_empty() {
+            if let Some(analysis) = session.analysis().filter(|it| !it.options.is_empty()) {
                 <h3>{"This model"}</h3>
-                {for session.option_controls().iter().map(|control| option(&session, control))}
+                {for analysis.options.iter().map(|control| option(&session, control))}
             }
             <h3>{"This browser"}</h3>
             {row("Memory budget", memory)}

@@ -17,7 +17,7 @@ pub fn SizeControls() -> Html {
     let explored = session.live().and_then(|run| run.report.as_ref()?.depth);
     html! {
         <>
-            {for session.size_controls().iter().map(|control| size_stepper(&session, control))}
+            {for session.analysis().iter().flat_map(|it| &it.sizes).map(|control| size_stepper(&session, control))}
             <Stepper name="depth" value={session.input().settings.depth} word="all" least=0
                 first={explored.map_or(3, |depth| depth.saturating_sub(1))} on_change={set_depth} />
         </>

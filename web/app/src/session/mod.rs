@@ -14,8 +14,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use orrery_api::{
-    Analysis, EventBody, Job, Language, Link, Location, Move, OptionControl, Settings, SizeControl,
-    Sizes, Task,
+    Analysis, EventBody, Job, Language, Link, Location, Move, Settings, SizeControl, Sizes, Task,
 };
 use yew::Callback;
 
@@ -36,7 +35,6 @@ struct State {
     checked: Option<Rc<Input>>,
     /// With the revision that it describes.
     analysis: Option<(u32, Rc<Analysis>)>,
-    /// The latest without errors. Its controls stay in the bar while the text is broken.
     sound_analysis: Option<Rc<Analysis>>,
     /// The latest run of each kind of task, the oldest first.
     runs: Vec<Run>,
@@ -124,21 +122,15 @@ impl Session {
         self.state.language()
     }
 
-    /// The latest, which may be of an older text.
+    /// Of the latest text that had no errors, so that controls stay put while it is broken.
     pub fn analysis(&self) -> Option<&Analysis> {
-        self.state.analysis.as_ref().map(|(_, analysis)| &**analysis)
+        self.state.sound_analysis.as_deref()
     }
 
-    pub fn is_analysed(&self) -> bool {
-        self.state.analysis.as_ref().is_some_and(|(revision, _)| *revision == self.input().revision)
-    }
-
-    pub fn size_controls(&self) -> &[SizeControl] {
-        self.state.sound_analysis.as_ref().map_or(&[], |analysis| &analysis.sizes)
-    }
-
-    pub fn option_controls(&self) -> &[OptionControl] {
-        self.state.sound_analysis.as_ref().map_or(&[], |analysis| &analysis.options)
+    /// Of the text as it is now, errors and all.
+    pub fn fresh_analysis(&self) -> Option<&Analysis> {
+        let (revision, analysis) = self.state.analysis.as_ref()?;
+        (*revision == self.input().revision).then_some(analysis)
     }
 
     /// The task that follows typing.

@@ -67,7 +67,16 @@ impl PartialEq for Run {
 impl Run {
     /// Absent until it is settled, which a violation does at once.
     pub fn verdict(&self) -> Option<Verdict> {
-        let so_far = self.report.as_ref().map_or(Verdict::Unknown, |report| report.verdict);
+        let so_far = self.report.as_ref().map_or(Verdict::Unknown, |report| {
+            // Exploring has judged the properties, whether or not R_min was found in time.
+            let explored = self.task == Task::Minimize && report.complete == Some(true);
+            match report.verdict {
+                Verdict::Unknown if explored => {
+                    Verdict::overall(report.properties.iter().map(|property| property.verdict))
+                }
+                verdict => verdict,
+            }
+        });
         (self.status != Status::Running || so_far == Verdict::Violated).then_some(so_far)
     }
 }
