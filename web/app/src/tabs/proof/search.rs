@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use crate::session::{Run, Session, use_session};
 use crate::tabs::parts::{
-    figures, insert_button, invariant_list, notes, on_text, outcome, properties,
+    counted, figures, insert_button, invariant_list, notes, on_text, outcome, properties,
 };
 use crate::widgets::Icon;
 
@@ -46,7 +46,7 @@ pub fn SearchBar() -> Html {
                 <input class="field steps" type="number" min="0" max="99" required=true aria-label="Steps to search"
                     value={(*steps).clone()} oninput={on_text(&steps)} />
                 <button class="button small" {disabled}>
-                    <Icon name="search" />{format!("Search {} steps at any size", *steps)}
+                    <Icon name="search" />{format!("Search {} at any size", counted(depth.unwrap_or(0), "step"))}
                 </button>
             </form>
         </div>
