@@ -34,8 +34,10 @@ pub fn open<'a>(
     text: &'a str,
     settings: &Settings,
 ) -> Result<Box<dyn Model + 'a>, Refusal> {
-    // One arm a language, each behind its feature.
-    let _ = (text, settings);
+    #[cfg(feature = "first-order")]
+    if language.is_first_order() {
+        return Ok(Box::new(crate::first_order::FirstOrder::open(text, language, settings)));
+    }
     Err(Refusal::request(format!("this build does not read {}", language.title())))
 }
 

@@ -5,6 +5,8 @@
 
 pub mod draw;
 mod editor;
+#[cfg(feature = "first-order")]
+mod first_order;
 mod graph;
 mod languages;
 mod lines;

@@ -1,6 +1,7 @@
 //! The diagrams against the explicit engine and against brute force, on random protocols.
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 use orrery_finite::{End, Instance, Layout, Options, Reductions, Size, Sizes};
 use orrery_logic::{Budget, Evaluator, Failure, Protocol};
 use orrery_random::{Formulas, all_structures, random_protocol, reachable, seeds, small_sizes};
@@ -75,4 +76,27 @@ fn sets_hold_what_brute_force_finds() {
         let free = |cube: &Vec<Option<bool>>| cube.iter().filter(|value| value.is_none()).count();
         assert_eq!(cubes.iter().map(|cube| 1 << free(cube)).sum::<usize>(), states.len());
     }
+}
+
+#[test]
+fn the_diagrams_take_over_an_instance_too_large_to_list() {
+    let protocol = orrery_syntax::protocol(
+        "type node
+         relation sent(A:node, B:node)
+         relation seen(A:node, B:node)
+         after init { sent(A, B) := false; seen(A, B) := false }
+         action send(a:node, b:node) = { sent(a, b) := true }
+         action read(a:node, b:node) = { require sent(a, b); seen(b, a) := true }
+         export send
+         export read
+         invariant seen(B, A) -> sent(A, B)",
+    );
+    let instance = instance(&protocol.unwrap(), &[2, 4], Reductions::default());
+    let survey = run(&instance, Engine::Auto, None);
+    assert_eq!((survey.engine, survey.end, survey.depth), (Engine::Symbolic, End::Complete, 32));
+    assert_eq!(survey.states, BigUint::from(3u8).pow(16));
+    // Three-colourings of the 16 ordered pairs, up to renaming the four nodes.
+    let by_formula = (3u32.pow(16) + 6 * 3u32.pow(10) + 3 * 3u32.pow(8) + 8 * 729 + 6 * 81) / 24;
+    assert_eq!(survey.orbits, Some(by_formula.into()));
+    assert!(survey.violations.is_empty());
 }
