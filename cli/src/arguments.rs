@@ -81,6 +81,16 @@ pub enum Command {
         #[arg(long)]
         all: bool,
     },
+    /// Print a link that opens the file in the playground
+    Link {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        instance: Instance,
+        /// Where the playground is served
+        #[arg(long, value_name = "URL", default_value = "http://localhost:8080/")]
+        base: String,
+    },
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }

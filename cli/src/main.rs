@@ -9,10 +9,11 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use orrery_engine::api::{Job, Report, Request, Task, Verdict, option};
+use orrery_engine::api::{Job, Link, Report, Request, Task, Verdict, option};
 use orrery_engine::{Lines, Refusal};
+use serde_json::json;
 
-use arguments::{Cli, Command, Input};
+use arguments::{Cli, Command, Input, Instance};
 
 fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
@@ -35,6 +36,7 @@ fn execute(cli: &Cli) -> Result<ExitCode, String> {
             print(&String::from_utf8_lossy(&script));
             return Ok(ExitCode::SUCCESS);
         }
+        Command::Link { input, instance, base } => return link(input, instance, base, cli.json),
         Command::Check { input } => (input, request(input, Task::Check)?),
         Command::Explore { input, instance, first } => {
             let mut request = request(input, Task::Explore)?;
@@ -66,6 +68,26 @@ fn execute(cli: &Cli) -> Result<ExitCode, String> {
     let mut report = run::to_completion(&request, &cli.limits);
     files::write_outputs(&cli.command, &mut report);
     Ok(conclude(&report, &input.file.to_string_lossy(), &request.document.text, cli.json))
+}
+
+/// A text with errors gets a link too: it may be an exercise, or a question.
+fn link(input: &Input, instance: &Instance, base: &str, json: bool) -> Result<ExitCode, String> {
+    let mut link = Link {
+        name: input
+            .file
+            .file_name()
+            .filter(|name| *name != "-")
+            .map(|name| name.display().to_string()),
+        document: files::read_document(&input.file)?,
+        settings: input.settings(),
+        ..Link::default()
+    };
+    instance.apply_to(&mut link.settings);
+    let page = base.split_once('#').map_or(base, |(page, _)| page);
+    let url = format!("{page}#{}", link.to_fragment().map_err(|error| error.to_string())?);
+    let line = if json { json!({ "verdict": Verdict::Ok, "link": url }).to_string() } else { url };
+    print(&(line + "\n"));
+    Ok(ExitCode::SUCCESS)
 }
 
 fn request(input: &Input, task: Task) -> Result<Request, String> {
