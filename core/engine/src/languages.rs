@@ -38,6 +38,10 @@ pub fn open<'a>(
     if language.is_first_order() {
         return Ok(Box::new(crate::first_order::FirstOrder::open(text, language, settings)));
     }
+    #[cfg(feature = "threshold")]
+    if language == Language::Threshold {
+        return Ok(Box::new(crate::threshold::Threshold::new(text)));
+    }
     Err(Refusal::request(format!("this build does not read {}", language.title())))
 }
 

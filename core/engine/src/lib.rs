@@ -14,6 +14,8 @@ mod model;
 pub mod picture;
 mod step;
 mod system;
+#[cfg(feature = "threshold")]
+mod threshold;
 pub mod wording;
 
 pub use lines::Lines;

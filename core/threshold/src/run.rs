@@ -111,6 +111,16 @@ impl Run {
         Some(Self { parameters, loop_start: steps.len() - period, steps, decisive })
     }
 
+    /// How many steps it takes to show the violation. The last of the decisive ones matters only if
+    /// the property looks at its flows.
+    pub fn telling_steps(&self, property: &Property) -> usize {
+        let Some(decisive) = self.decisive else { return self.steps.len() };
+        let last = &self.steps[decisive - 1];
+        let predicates = property.predicates.iter().filter(|each| each.layer == last.layer);
+        let mut atoms = predicates.flat_map(|predicate| predicate.condition.atoms());
+        decisive - usize::from(!atoms.any(|atom| atom.vars().any(Var::is_edge)))
+    }
+
     pub fn population(&self) -> u64 {
         self.steps[0].counts.iter().copied().map(u64::from).sum()
     }

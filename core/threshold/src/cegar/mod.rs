@@ -81,8 +81,6 @@ pub struct GuardAutomaton {
 
 #[derive(Clone, Debug)]
 pub struct Refinement {
-    /// The size of the product with the property's automaton, when the counterexample was found.
-    pub product_nodes: usize,
     /// The steps of the spurious counterexample, and where its loop begins.
     pub steps: usize,
     pub loop_start: Option<usize>,
@@ -144,8 +142,7 @@ impl<'a> Cegar<'a> {
             abstraction.restart();
             let mut product = Product::new(abstraction, self.problem.property, budget);
             let path = product.search()?;
-            let (product_nodes, edges) =
-                (product.size(), product.links().sorted().dedup().collect());
+            let edges = product.links().sorted().dedup().collect();
             self.automaton = snapshot(abstraction, edges, path.as_ref());
             let Some(path) = path else {
                 return if abstraction.confirm()? { Ok(None) } else { Err(Reason::Unconfirmed) };
@@ -159,11 +156,12 @@ impl<'a> Cegar<'a> {
                 return Err(Reason::TooManyRefinements);
             }
             predicates.retain(|(layer, atom)| abstraction.add_predicate(*layer, atom));
+            predicates.iter_mut().for_each(|(_, atom)| *atom = atom.canonical().0);
             if predicates.is_empty() {
                 return Err(Reason::NoNewPredicate);
             }
             let (steps, loop_start) = (path.hops.len(), path.loop_start);
-            self.refinements.push(Refinement { product_nodes, steps, loop_start, predicates });
+            self.refinements.push(Refinement { steps, loop_start, predicates });
         }
     }
 }

@@ -83,7 +83,7 @@ pub enum Token {
 }
 
 impl Token {
-    pub(super) fn starts_item(self) -> bool {
+    pub fn starts_item(self) -> bool {
         use Token::*;
         matches!(self, Parameters | ParameterRelation | Layers | States | Case | With | Verify)
     }

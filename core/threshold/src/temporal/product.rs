@@ -86,7 +86,7 @@ impl<'a, S: System> Product<'a, S> {
         Self { system, budget, automaton, graph, nodes, demands, demand_of, moves }
     }
 
-    pub fn size(&self) -> usize {
+    fn size(&self) -> usize {
         self.graph.node_count()
     }
 
