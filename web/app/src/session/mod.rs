@@ -13,9 +13,7 @@ pub use run::{Input, Run, Status};
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use orrery_api::{
-    Analysis, EventBody, Job, Language, Link, Location, Move, Settings, SizeControl, Sizes, Task,
-};
+use orrery_api::{Analysis, EventBody, Job, Language, Link, Location, Move, Settings, Sizes, Task};
 use yew::Callback;
 
 use crate::drafts::{DraftRef, Drafts};

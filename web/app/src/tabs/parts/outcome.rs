@@ -17,7 +17,7 @@ pub fn placeholder(text: &str) -> Html {
 
 /// Says what is being done, unless errors in the text keep it from starting.
 pub fn waiting(session: &Session, doing: &str) -> Html {
-    let is_blocked = session.checked().is_none() && session.is_analysed();
+    let is_blocked = session.checked().is_none() && session.fresh_analysis().is_some();
     placeholder(if is_blocked { "Results appear here once the text has no errors." } else { doing })
 }
 
