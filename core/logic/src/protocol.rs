@@ -5,6 +5,7 @@
 //! constrain and its updates copy.
 
 use std::ops::Index;
+use std::sync::LazyLock;
 
 use crate::{Definition, Expr, Signature, Span, SymbolId, Var};
 
@@ -50,6 +51,15 @@ pub enum PropertyKind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ActionId(pub usize);
+
+impl ActionId {
+    /// The step that changes nothing, which mypyvy's `any transition` allows. Only a trace query
+    /// and its runs have it. It is not among the actions, but a [`Protocol`] can be indexed by it.
+    pub const STUTTER: Self = Self(usize::MAX);
+}
+
+static STUTTER: LazyLock<Action> =
+    LazyLock::new(|| Action { name: "stutter".into(), ..Action::default() });
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Action {
@@ -155,7 +165,7 @@ impl Index<ActionId> for Protocol {
     type Output = Action;
 
     fn index(&self, action: ActionId) -> &Action {
-        &self.actions[action.0]
+        if action == ActionId::STUTTER { &STUTTER } else { &self.actions[action.0] }
     }
 }
 

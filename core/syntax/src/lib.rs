@@ -29,7 +29,7 @@ pub use crate::editor::{Completion, Completions, Hover, TokenClass};
 pub use crate::language::{Dialect, Language};
 use crate::lower::Renumbering;
 use crate::parser::Parser;
-pub use crate::print::{NewInvariant, Notation, print_formula};
+pub use crate::print::{Inexpressible, NewInvariant, Notation, print_formula, print_protocol};
 use crate::report::Report;
 
 #[derive(Clone, Debug)]

@@ -1,8 +1,8 @@
 //! Checks what watches the protocol without being part of it: trace blocks and the automaton.
 
 use orrery_logic::{
-    Action, ActionId, Automaton, Diagnostic, Edge, Expr, Phase, Property, TraceItem, TraceQuery,
-    TransitionCall,
+    Action, ActionId, Automaton, Diagnostic, Edge, Expr, Phase, Property, Span, TraceItem,
+    TraceQuery, TransitionCall,
 };
 use rustc_hash::FxHashMap;
 
@@ -61,13 +61,7 @@ impl<'a> Observers<'a> {
                             .map(TraceItem::Assert),
                     );
                 }
-                ast::TraceItem::AnyTransition => {
-                    let any =
-                        |id| TransitionCall { action: ActionId(id), condition: Expr::bool(true) };
-                    if self.context.spend(self.actions.len(), trace.span).is_ok() {
-                        items.push(TraceItem::Step((0..self.actions.len()).map(any).collect()));
-                    }
-                }
+                ast::TraceItem::AnyTransition => items.extend(self.any_step(trace.span)),
                 ast::TraceItem::Transitions(calls) => {
                     items.push(TraceItem::Step(
                         calls.iter().flat_map(|call| self.call(call)).collect(),
@@ -80,6 +74,13 @@ impl<'a> Observers<'a> {
         let kind = if trace.expects_run { "sat" } else { "unsat" };
         let name = format!("{kind} trace, line {}", self.context.report.line(trace.span.start));
         TraceQuery { name, span: trace.span, expects_run: trace.expects_run, starts_initial, items }
+    }
+
+    fn any_step(&mut self, span: Span) -> Attempt<TraceItem> {
+        self.context.spend(self.actions.len(), span)?;
+        let actions = (0..self.actions.len()).map(ActionId).chain([ActionId::STUTTER]);
+        let calls = actions.map(|action| TransitionCall { action, condition: Expr::bool(true) });
+        Ok(TraceItem::Step(calls.collect()))
     }
 
     fn call(&mut self, ast::Call { transition, arguments }: &ast::Call) -> Attempt<TransitionCall> {

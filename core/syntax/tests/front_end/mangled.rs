@@ -1,0 +1,98 @@
+//! A seeded mutation fuzzer. `ORRERY_FUZZ_SECONDS` makes each test run for that long.
+
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use orrery_logic::Protocol;
+use orrery_syntax::{Language, parse, print_protocol};
+
+use crate::gallery;
+
+const PIECES: &str = "( ) { } [ ] , ; : . := * ' ~ & | -> <-> = < <= 0 X x bool this if else some \
+    forall exists old( new( let in then var call returns object module instantiate definition \
+    derived twostate theorem safety phase init trace any true é ∀ \u{feff} # <<< @ minimizing";
+
+fn mangle(text: &str, rng: &mut Rng) -> String {
+    let code = text.lines().filter(|line| !line.starts_with("# ")).collect::<Vec<_>>().join("\n");
+    let mut words: Vec<_> =
+        code.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    let pieces: Vec<_> = PIECES.split_inclusive(' ').collect();
+    for _ in 0..rng.usize(1..=3) {
+        let (at, other) = (rng.usize(..words.len()), rng.usize(..words.len()));
+        // A word that ends as this one does often leaves the text valid, and so gets further.
+        let alike = words
+            .iter()
+            .cycle()
+            .skip(other)
+            .find(|word| word.chars().last() == words[at].chars().last());
+        match rng.u8(..8) {
+            0 => words[at] = "",
+            1 => words.insert(at, pieces[rng.usize(..pieces.len())]),
+            2 => words[at] = pieces[rng.usize(..pieces.len())],
+            3 => words.truncate(at + 1),
+            4 => drop(words.splice(at..at, words[other..words.len().min(other + 12)].to_vec())),
+            _ => words[at] = alike.unwrap(),
+        }
+    }
+    words.concat()
+}
+
+fn check_invariants(protocol: &Protocol) {
+    let signature = &protocol.signature;
+    for symbol in signature.symbol_ids() {
+        let Some(definition) = signature[symbol].definition() else { continue };
+        assert!(signature.symbols_read([&definition.body]).iter().all(|&read| read < symbol));
+        assert!(definition.body.free_vars().iter().all(|var| definition.parameters.contains(var)));
+    }
+    for action in protocol.actions.iter().chain([&protocol.init]) {
+        let claims = || action.guards.iter().chain(&action.obligations).map(|claim| &claim.formula);
+        assert!(claims().all(|formula| formula.free_vars().is_empty()));
+        for read in
+            signature.symbols_read(claims().chain(action.updates.iter().map(|u| &u.value.body)))
+        {
+            let is_own = action.parameters.contains(&read) || action.choices.contains(&read);
+            assert!(is_own || signature[read].role != orrery_logic::Role::Input);
+        }
+    }
+}
+
+fn exercise(text: &str, language: Language, rng: &mut Rng) {
+    let parsed = parse(text, language);
+    assert_eq!(parsed.protocol.is_none(), parsed.diagnostics.iter().any(|d| d.is_error()));
+    let offset = rng.usize(..=text.len());
+    let spans = (parsed.diagnostics.iter().map(|diagnostic| diagnostic.span))
+        .chain(parsed.highlights().into_iter().map(|(span, _)| span))
+        .chain(parsed.hover(offset).map(|hover| hover.span))
+        .chain(parsed.definition(offset))
+        .chain([parsed.completions(offset).replace]);
+    spans.for_each(|span| assert!(text.get(span.range()).is_some()));
+    if let Some(protocol) = &parsed.protocol {
+        check_invariants(protocol);
+        if let Ok(printed) = print_protocol(protocol, language) {
+            assert!(parse(&printed, language).protocol.is_some(), "{printed}");
+        }
+    }
+}
+
+fn fuzz(language: Language) {
+    let seconds = std::env::var("ORRERY_FUZZ_SECONDS").map_or(0, |value| value.parse().unwrap());
+    let end = Instant::now() + Duration::from_secs(seconds);
+    let mut files = gallery();
+    files.retain(|(_, text)| Language::detect(text) == language);
+    for seed in (0..).take_while(|&seed| seed < 1500 || Instant::now() < end) {
+        let mut rng = Rng::with_seed(seed);
+        let text = mangle(&files[rng.usize(..files.len())].1, &mut rng);
+        let outcome = std::panic::catch_unwind(|| exercise(&text, language, &mut rng.clone()));
+        assert!(outcome.is_ok(), "seed {seed}:\n{text}");
+    }
+}
+
+#[test]
+fn mangled_ivy_never_panics() {
+    fuzz(Language::Ivy);
+}
+
+#[test]
+fn mangled_mypyvy_never_panics() {
+    fuzz(Language::Mypyvy);
+}
