@@ -42,6 +42,10 @@ pub fn open<'a>(
     if language == Language::Threshold {
         return Ok(Box::new(crate::threshold::Threshold::new(text)));
     }
+    #[cfg(feature = "mercury")]
+    if language == Language::Mercury {
+        return Ok(Box::new(crate::mercury::Mercury::new(text)));
+    }
     Err(Refusal::request(format!("this build does not read {}", language.title())))
 }
 

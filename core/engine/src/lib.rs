@@ -10,6 +10,8 @@ mod first_order;
 mod graph;
 mod languages;
 mod lines;
+#[cfg(feature = "mercury")]
+mod mercury;
 mod model;
 pub mod picture;
 mod step;

@@ -25,7 +25,7 @@ mod verify;
 
 pub use cover::{Cube, Proof};
 pub use fixed::{
-    Blocked, Configuration, Event, Exploration, Hindrance, Lane, Part, Step, System, Trace,
+    Alike, Blocked, Configuration, Event, Exploration, Hindrance, Lane, Part, Step, System, Trace,
     TraceStep,
 };
 pub use gsp::Gsp;

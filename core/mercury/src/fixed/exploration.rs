@@ -1,6 +1,6 @@
 //! Breadth-first search over the orbits of configurations.
 
-use super::{CRASHED, Configuration, Event, Part, Step, System, Trace};
+use super::{Alike, CRASHED, Configuration, Event, Part, Step, System, Trace};
 use crate::program::Claim;
 use crate::{LocalState, StateId, Stop};
 use hashbrown::HashTable;
@@ -53,7 +53,7 @@ impl<'s> Exploration<'s> {
         let (system, before) = (self.system, self.configuration(self.expanded).to_vec());
         let origin = (self.expanded as u32, self.origins[self.expanded].1 + 1);
         let (mut after, fixed) = (Configuration::new(), system.bytes());
-        system.for_each_step(&before, &mut |step| {
+        system.for_each_step(&before, Alike::One, &mut |step| {
             after.clone_from(&step.after);
             system.reduce(&mut after)?;
             self.insert(&after, origin);

@@ -10,6 +10,7 @@ mod symmetry;
 pub use blocked::{Blocked, Hindrance};
 pub use exploration::Exploration;
 pub use replay::{Lane, Trace, TraceStep};
+pub use steps::Alike;
 
 use crate::interpreter::{Send, Stimulus, Values};
 use crate::limits::{NAMED_PROCESSES, PROCESSES};

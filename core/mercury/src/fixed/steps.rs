@@ -1,10 +1,16 @@
-//! The steps from a configuration. Of those that differ only by swapping processes in equal
-//! states, one is given.
+//! The steps from a configuration.
 
 use super::{CRASHED, Event, Part, Step, System};
 use crate::interpreter::{Send, Stimulus};
 use crate::{Message, StateId, Stop};
 use smallvec::{SmallVec, smallvec};
+
+/// Of the steps that differ only by swapping processes in equal states, how many are wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alike {
+    One,
+    All,
+}
 
 /// Ends an enumeration early.
 pub(super) enum Halt {
@@ -37,11 +43,12 @@ impl System<'_> {
     pub fn for_each_step(
         &self,
         before: &[StateId],
+        alike: Alike,
         visit: &mut dyn FnMut(&Step) -> Result<bool, Stop>,
     ) -> Result<(), Stop> {
-        let anonymous = !self.model.program.is_named();
+        let swappable = alike == Alike::One && !self.model.program.is_named();
         let twin =
-            |index: usize| before[..index].iter().rposition(|&id| anonymous && id == before[index]);
+            |index: usize| before[..index].iter().rposition(|&id| swappable && id == before[index]);
         let twins = (0..before.len()).map(twin).collect();
         let step = Step {
             event: Event::Internal,
@@ -60,7 +67,7 @@ impl System<'_> {
         mut wanted: impl FnMut(&Step) -> Result<bool, Stop>,
     ) -> Result<Option<Step>, Stop> {
         let mut found = None;
-        self.for_each_step(before, &mut |step| {
+        self.for_each_step(before, Alike::One, &mut |step| {
             found = wanted(step)?.then(|| step.clone());
             Ok(found.is_none())
         })?;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use orrery_logic::Budget;
 use orrery_mercury::advice::Advisor;
 use orrery_mercury::{
-    Exploration, Model, Options, Outcome, Overflow, Stop, System, Verifier, analyse,
+    Alike, Exploration, Model, Options, Outcome, Overflow, Step, Stop, System, Verifier, analyse,
 };
 use std::collections::HashSet;
 
@@ -99,7 +99,7 @@ fn steps_replay_and_orbits_have_their_sizes() {
         let system =
             System::new(&Model::new(&program, options(seed)), 3, &Budget::unlimited()).unwrap();
         let (mut exploration, mut met) = (Exploration::new(&system), HashSet::new());
-        while let Some(orbit) = exploration.next_orbit().unwrap().filter(|&orbit| orbit < 60) {
+        while let Some(orbit) = exploration.next_orbit().unwrap().filter(|&orbit| orbit < 30) {
             let configuration = exploration.configuration(orbit);
             let states = system.states(configuration);
             let members: HashSet<_> =
@@ -113,11 +113,17 @@ fn steps_replay_and_orbits_have_their_sizes() {
                 members.into_iter().all(|member| met.insert(member)),
                 "seed {seed}: an orbit came twice"
             );
-            system
-                .for_each_step(configuration, &mut |step| {
-                    system.replay(&states, step).map(|_| true)
-                })
-                .unwrap();
+            let [one, all] = [Alike::One, Alike::All].map(|alike| {
+                let mut reached = HashSet::new();
+                let mut visit = |step: &Step| {
+                    system.replay(&states, step)?;
+                    reached.insert(system.representative(&step.after)?);
+                    Ok(true)
+                };
+                system.for_each_step(configuration, alike, &mut visit).unwrap();
+                reached
+            });
+            assert_eq!(one, all, "seed {seed}");
         }
     }
 }
