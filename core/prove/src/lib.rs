@@ -22,6 +22,7 @@ mod sizes;
 mod smtlib;
 mod subset;
 mod tuples;
+mod turns;
 
 pub use bmc::{Bmc, bmc};
 pub use check::Check;

@@ -40,7 +40,7 @@ pub struct Example {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unknown {
     pub reason: Reason,
-    /// Empty if the query is in EPR, where more time would decide it.
+    /// Empty if the query is in EPR, where more time would decide it, or was never begun.
     pub cycle: Vec<Alternation>,
 }
 

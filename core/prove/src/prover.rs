@@ -1,23 +1,14 @@
 //! Deciding one check: search, then certify the refutation or shrink and replay the model.
 
-use orrery_logic::{Budget, Claim, Exhausted, Expr, Protocol, Span};
+use itertools::Itertools;
+use orrery_logic::{Budget, Claim, Expr, Protocol, Span};
 use orrery_sat::Answer;
 
 use crate::cycle::{Alternation, shortest_cycle};
 use crate::normal::{Fact, State};
 use crate::query::Query;
-use crate::search::Search;
-use crate::sizes::{Finding, SizeSearch};
+use crate::turns::{Decision, FIRST_TURN, take_turns};
 use crate::{Check, Outcome, Reason, Session, Unknown};
-
-/// The first turn of the search for a refutation. Each later turn is twice as long.
-const FIRST_TURN: u64 = 1 << 17;
-
-/// Beyond EPR, where a search need not end, no turn is longer than this.
-const LONGEST_TURN: u64 = 1 << 29;
-
-/// Within EPR the search for small models is only a short cut, and gets this much less work.
-const SHORT_CUT_DIVISOR: u64 = 8;
 
 /// Checks invariants of one protocol, one query at a time. Formulas are translated once.
 pub struct Prover<'p> {
@@ -35,11 +26,6 @@ pub(crate) struct Encoded {
     pub states: Vec<State>,
     /// One for each premise, and then one for each step.
     pub facts: Vec<Fact>,
-}
-
-enum Decision {
-    Core(Vec<Fact>),
-    Model { smallest: bool },
 }
 
 impl<'p> Prover<'p> {
@@ -73,6 +59,9 @@ impl<'p> Prover<'p> {
         work: u64,
         budget: &Budget,
     ) -> Outcome {
+        if let Err(exhausted) = budget.check() {
+            return Outcome::Unknown(Unknown { reason: exhausted.into(), cycle: Vec::new() });
+        }
         let query = Query::new(check, self.protocol, &self.invariants, hypotheses);
         let encoded = self.encode(&query);
         let outcome = self.decide(&query, &encoded, work, budget).and_then(|found| match found {
@@ -94,6 +83,7 @@ impl<'p> Prover<'p> {
         work: u64,
         budget: &Budget,
     ) -> Option<Vec<usize>> {
+        budget.check().ok()?;
         let query = Query::new(check, self.protocol, &self.invariants, hypotheses);
         let encoded = self.encode(&query);
         let Ok(Decision::Core(core)) = self.decide(&query, &encoded, work, budget) else {
@@ -131,12 +121,11 @@ impl<'p> Prover<'p> {
             Some(goal) if facts.contains(&!goal) => return Ok(Decision::Core(vec![goal, !goal])),
             _ => {}
         }
-        let finding = self.search(query, encoded, &budget.slice(work))?;
-        if let Some(smallest) = finding {
-            return Ok(Decision::Model { smallest });
-        }
+        let core = match self.search(query, encoded, &budget.slice(work))? {
+            Decision::Core(core) => core,
+            model => return Ok(model),
+        };
         let Session { search, encoder, .. } = &self.session;
-        let core = search.core(facts);
         if search.certificate().refutes(&encoder.formulas, &core, budget)? {
             Ok(Decision::Core(core))
         } else {
@@ -144,42 +133,23 @@ impl<'p> Prover<'p> {
         }
     }
 
-    /// Takes turns between instantiating freely and within growing sizes. The search that ends is
-    /// left in the session. If it has a model, the answer says whether that is a smallest one.
+    /// The search that settles the query is left in the session.
     fn search(
         &mut self,
         query: &Query,
         encoded: &Encoded,
         budget: &Budget,
-    ) -> Result<Option<bool>, Reason> {
+    ) -> Result<Decision, Reason> {
         self.session.restart();
-        let mut bounded = None;
-        let mut is_decidable = None;
-        let mut turn = FIRST_TURN;
-        loop {
-            match self.session.solve(&encoded.facts, &budget.slice(turn)) {
-                Ok(answer) => return Ok((answer == Answer::Sat).then_some(false)),
-                Err(exhausted) => budget.check().map_err(|_| exhausted)?,
+        let facts = &encoded.facts;
+        match self.session.solve(facts, &budget.slice(FIRST_TURN)) {
+            Ok(Answer::Sat) => Ok(Decision::Model { smallest: false }),
+            Ok(Answer::Unsat) => Ok(Decision::Core(self.session.core())),
+            Err(_) => {
+                budget.check()?;
+                let is_decidable = self.cycle(query, &encoded.states).is_empty();
+                take_turns(&mut self.session, facts, is_decidable, budget)
             }
-            let is_decidable =
-                *is_decidable.get_or_insert_with(|| self.cycle(query, &encoded.states).is_empty());
-            let Session { encoder, elements, search: free, .. } = &mut self.session;
-            let (search, sizes) = bounded
-                .get_or_insert_with(|| (Search::default(), SizeSearch::new(elements, usize::MAX)));
-            let share =
-                budget.slice(if is_decidable { turn / SHORT_CUT_DIVISOR } else { turn / 2 });
-            match sizes.run(search, elements, &mut encoder.formulas, &encoded.facts, &share) {
-                Ok(finding) => {
-                    std::mem::swap(free, search);
-                    return Ok(matches!(finding, Finding::Model).then_some(true));
-                }
-                Err(Exhausted::Work) => budget.check()?,
-                Err(exhausted) => return Err(exhausted.into()),
-            }
-            if turn >= LONGEST_TURN && !is_decidable {
-                return Err(Reason::GaveUp);
-            }
-            turn = turn.checked_mul(2).ok_or(Exhausted::Memory)?;
         }
     }
 
@@ -204,5 +174,5 @@ impl<'p> Prover<'p> {
 
 fn used(query: &Query, encoded: &Encoded, core: &[Fact]) -> Vec<usize> {
     let needed = query.premises.iter().zip(&encoded.facts).filter(|(_, fact)| core.contains(fact));
-    needed.filter_map(|(premise, _)| premise.hypothesis).collect()
+    needed.filter_map(|(premise, _)| premise.hypothesis).sorted().collect()
 }

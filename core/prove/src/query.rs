@@ -39,7 +39,12 @@ impl Query {
         let mut query = Self::default();
         protocol.axioms.iter().for_each(|axiom| query.assert(&axiom.formula, axiom.span));
         if check.assumes_invariants() {
-            hypotheses.iter().for_each(|&index| query.suppose(index, &invariants[index]));
+            // The later a premise stands, the sooner the search turns to it.
+            let is_own = |index: &&usize| Some(**index) == check.invariant();
+            let others = hypotheses.iter().filter(|index| !is_own(index));
+            for &index in others.chain(hypotheses.iter().find(is_own)) {
+                query.suppose(index, &invariants[index]);
+            }
         }
         match check {
             Check::InitialState => {

@@ -5,8 +5,8 @@ use orrery_logic::{Budget, Exhausted, Expr, PropertyKind, Protocol, Verdict};
 use crate::{Cell, Check, Outcome, Prover, Reason, Unknown, phases};
 
 /// Every check gets this much work before any gets more, so that one hard check hides no others.
-const FIRST_PASS: u64 = 1 << 26;
-const PASS_GROWTH: u64 = 8;
+const FIRST_PASS: u64 = 1 << 24;
+const PASS_GROWTH: u64 = 16;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Report {

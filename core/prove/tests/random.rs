@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use orrery_logic::{
-    Action, Budget, Claim, Evaluator, Expr, Protocol, Span, Structure, Theorem, Verdict,
+    Action, Budget, Claim, Evaluator, Expr, Protocol, Structure, Verdict,
 };
 use orrery_prove::{
     Answer, Cell, Check, Outcome, Reason, Session, Unknown, bmc, check_invariant,
@@ -10,7 +10,7 @@ use orrery_prove::{
 };
 use orrery_random::{
     Formulas, all_inputs, all_structures, is_initial, random_protocol, reachable, seeds,
-    small_sizes, successors,
+    small_sizes, successors, with_random_theorems,
 };
 
 fn budget() -> Budget {
@@ -58,18 +58,6 @@ fn is_model(protocol: &Protocol, check: Check, hypotheses: &[usize], state: &Str
         Check::Theorem(index) => !holds(protocol, state, &protocol.theorems[index].claim.formula),
         _ => unreachable!("random protocols have no other claims"),
     }
-}
-
-fn with_random_theorems(seed: u64) -> Protocol {
-    let mut protocol = random_protocol(seed);
-    let mut rng = fastrand::Rng::with_seed(seed);
-    let mut formulas = Formulas::new(&mut rng, &protocol.signature);
-    for depth in 2..6 {
-        let formula = Expr::or((0..3).map(|_| formulas.formula(depth)));
-        let claim = Claim { name: "random".into(), formula, span: Span::default() };
-        protocol.theorems.push(Theorem { claim, inputs: Vec::new() });
-    }
-    protocol
 }
 
 #[test]

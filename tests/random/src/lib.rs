@@ -3,10 +3,12 @@
 mod brute;
 mod formula;
 mod protocol;
+mod theorems;
 
 pub use brute::{all_inputs, all_structures, is_initial, reachable, small_sizes, successors};
 pub use formula::Formulas;
 pub use protocol::random_protocol;
+pub use theorems::with_random_theorems;
 
 /// The seeds of a property test: `usual` of them, or `ORRERY_CASES` for a longer search.
 pub fn seeds(usual: u64) -> std::ops::Range<u64> {

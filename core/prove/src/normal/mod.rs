@@ -152,6 +152,20 @@ impl Formulas {
         self.summary(fact).creates_terms[usize::from(!fact.is_positive())]
     }
 
+    /// Whether asserting `fact` can lead to new terms, at once or through its instances.
+    pub fn breeds_terms(&self, fact: Fact) -> bool {
+        let sign = fact.is_positive();
+        self.creates_terms(fact)
+            || match &self[fact] {
+                Node::And(parts) => parts.iter().any(|part| self.breeds_terms(part.is(sign))),
+                Node::Atom(head, _) => match self[*head].kind {
+                    Kind::Forall { body, .. } => self.breeds_terms(body),
+                    _ => false,
+                },
+                Node::Equal(..) => false,
+            }
+    }
+
     pub fn sort_of(&self, term: Term) -> SortId {
         match self[term] {
             TermNode::Var(_, sort) => sort,

@@ -178,7 +178,7 @@ impl<'a> Matcher<'a> {
     /// Those `candidates` for the target under which `fact` may be true. The answer is exact if
     /// no slot is open and the target is only a direct argument of equalities and relations.
     fn narrow(&mut self, fact: Fact, base: usize, candidates: Set) -> Set {
-        self.unpaid += 2;
+        self.unpaid += 3;
         let sign = fact.is_positive();
         match &self.formulas[fact] {
             Node::And(parts) => {

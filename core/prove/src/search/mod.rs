@@ -26,10 +26,11 @@ pub use model::Model;
 use support::Support;
 
 const WORK_PER_RULE: u64 = 6;
+const WORK_PER_LITERAL: u64 = 12;
 const WORK_PER_INSTANCE: u64 = 150;
 
 /// How many instances one quantifier gets in a round: if they create no terms, and if they do.
-const PLAIN_BATCH: usize = 16;
+const PLAIN_BATCH: usize = 12;
 const CREATIVE_BATCH: usize = 4;
 
 pub struct Search {
@@ -98,7 +99,8 @@ impl Search {
         let members: Vec<App> = members.map(|&head| self.ground.constant(formulas, head)).collect();
         while self.ground.solver.solve(assumptions, budget)? == Answer::Sat {
             self.support.gather(formulas, &self.ground, assumptions, &members);
-            budget.spend(self.support.effort * WORK_PER_RULE + self.ground.apps.len() as u64)?;
+            let gathered = self.support.atoms.len() + self.support.equalities.len();
+            budget.spend(self.support.effort * WORK_PER_RULE + gathered as u64 * WORK_PER_LITERAL)?;
             if !self.classes.reconcile(formulas, &mut self.ground, &self.support) {
                 continue;
             }

@@ -13,7 +13,7 @@ pub struct Support {
     pub terms: Vec<App>,
     pub atoms: Vec<(App, bool)>,
     pub equalities: Vec<(App, App, bool)>,
-    /// The rules looked at, as a measure of work.
+    /// A measure of work: mostly the number of rules looked at.
     pub effort: u64,
     has_lit: Vec<bool>,
     has_term: Vec<bool>,
@@ -45,7 +45,7 @@ impl Support {
         self.terms.clear();
         self.atoms.clear();
         self.equalities.clear();
-        self.effort = 0;
+        self.effort = ground.apps.len() as u64 / 8;
         let sizes = [ground.lits.len(), ground.apps.len(), formulas.sorts().count()];
         let flags = [&mut self.has_lit, &mut self.has_term, &mut self.has_sort];
         for (flags, size) in flags.into_iter().zip(sizes) {
