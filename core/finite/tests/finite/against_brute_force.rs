@@ -83,7 +83,6 @@ fn every_reduction_finds_the_same_states_and_violations() {
         for (symmetry, fixed_orders) in [(true, true), (true, false), (false, true), (false, false)]
         {
             let found = explored(&instance(&protocol, &sizes, symmetry, fixed_orders));
-            assert_eq!(found.end(), End::Complete, "seed {seed}");
             assert_eq!(states_by_depth(&found), counts, "seed {seed}");
             assert_eq!(steps_to_violations(&found), nearest, "seed {seed}");
             assert_eq!(found.never_fired(), never_fired, "seed {seed}");

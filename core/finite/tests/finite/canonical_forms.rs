@@ -4,10 +4,8 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use itertools::Itertools;
-use orrery_finite::{BigUint, Canonizer, Instance, Layout, Permutation, Sizes, bits};
-use orrery_logic::{
-    Budget, Claim, Element, Expr, Protocol, Role, Sort, SortId, SortKind, Span, Symbol, Var,
-};
+use orrery_finite::{BigUint, Canonizer, Instance, Layout, Permutation, bits};
+use orrery_logic::{Budget, Element, SortId};
 use orrery_random::seeds;
 
 use crate::group;
@@ -17,21 +15,11 @@ const VALUE: SortId = SortId(2);
 const QUORUM: SortId = SortId(3);
 
 fn instance(sizes: &str) -> Instance {
-    let (mut protocol, span) = (Protocol::default(), Span::default());
-    let signature = &mut protocol.signature;
-    for name in ["node", "value", "quorum"] {
-        signature.add_sort(Sort { name: name.into(), kind: SortKind::Uninterpreted, span });
-    }
-    let (arguments, role) = (vec![NODE, QUORUM], Role::Immutable);
-    let member = Symbol { name: "in".into(), arguments, result: SortId::BOOL, role, span };
-    let member = signature.add_symbol(member);
-    let (node, sets) = (Var::new("N", NODE), vec![Var::new("A", QUORUM), Var::new("B", QUORUM)]);
-    let in_both =
-        Expr::and(sets.iter().map(|set| Expr::apply(member, [(&node).into(), set.into()])));
-    let formula = Expr::forall(sets, Expr::exists(vec![node], in_both));
-    protocol.axioms.push(Claim { name: "overlap".into(), formula, span });
-    let sizes = Sizes::parse(&protocol.signature, sizes).unwrap();
-    Instance::new(&protocol, &sizes, &Budget::unlimited()).unwrap()
+    let text = "
+        sort node sort value sort quorum
+        immutable relation member(node, quorum)
+        axiom exists N. member(N, A) & member(N, B)";
+    crate::instance(text, sizes)
 }
 
 /// Closed under a few renamings, so that most have symmetries.
