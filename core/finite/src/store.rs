@@ -1,8 +1,12 @@
 //! A set of packed states of one width, numbered in order of arrival.
 
+use std::hint::black_box;
+
 use crate::bits;
 
 const PAGE_WORDS: usize = 1 << 16;
+/// A table of this many entries stays in the cache.
+const CACHED_ENTRIES: usize = 1 << 14;
 const VACANT: u64 = 0;
 
 pub struct Store {
@@ -24,6 +28,10 @@ impl Store {
 
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[u64]> {
+        self.pages.iter().flat_map(|page| page.chunks_exact(self.words))
     }
 
     pub fn clear(&mut self) {
@@ -52,14 +60,27 @@ impl Store {
 
     #[inline]
     pub fn find(&self, state: &[u64]) -> Option<usize> {
-        self.probe(state, hash(state)).ok()
+        self.probe(hash(state), |index| self.holds(index, state)).ok()
+    }
+
+    /// Brings into the cache what looking these states up will read. One lookup after another
+    /// would wait for each miss in turn, whereas these loads do not depend on each other.
+    pub fn prefetch<'a>(&self, states: impl Iterator<Item = &'a [u64]>) {
+        if self.table.len() <= CACHED_ENTRIES {
+            return;
+        }
+        let hashes: Vec<u32> = states.map(hash).collect();
+        black_box(hashes.iter().fold(0, |all, &hash| all ^ self.table[self.home(hash)]));
+        let likely: Vec<usize> =
+            hashes.iter().flat_map(|&hash| self.probe(hash, |_| true)).collect();
+        black_box(likely.iter().fold(0, |all, &index| all ^ self.get(index)[0]));
     }
 
     /// Whether the state is new.
     #[inline]
     pub fn insert(&mut self, state: &[u64]) -> bool {
         let hash = hash(state);
-        let Err(slot) = self.probe(state, hash) else { return false };
+        let Err(slot) = self.probe(hash, |index| self.holds(index, state)) else { return false };
         let page = self.len >> self.page_bits;
         if page == self.pages.len() {
             let capacity = if page == 0 { 0 } else { self.words << self.page_bits };
@@ -78,9 +99,14 @@ impl Store {
         len <= self.table.len() / 4 * 3
     }
 
-    /// The state's number, or the vacant slot where it belongs.
     #[inline]
-    fn probe(&self, state: &[u64], hash: u32) -> Result<usize, usize> {
+    fn holds(&self, index: usize, state: &[u64]) -> bool {
+        self.get(index).iter().eq(state)
+    }
+
+    /// The number of a wanted state with this hash, or the vacant slot where it belongs.
+    #[inline]
+    fn probe(&self, hash: u32, is_wanted: impl Fn(usize) -> bool) -> Result<usize, usize> {
         let mut slot = self.home(hash);
         loop {
             let entry = self.table[slot];
@@ -88,7 +114,7 @@ impl Store {
                 return Err(slot);
             }
             let index = entry as u32 as usize - 1;
-            if (entry >> 32) as u32 == hash && self.get(index).iter().eq(state) {
+            if (entry >> 32) as u32 == hash && is_wanted(index) {
                 return Ok(index);
             }
             slot = (slot + 1) & (self.table.len() - 1);

@@ -1,8 +1,8 @@
 //! Breadth-first search of the reachable orbits.
 
 mod compile;
+mod crew;
 mod exploration;
-mod parallel;
 mod program;
 mod search;
 mod stabilisers;

@@ -9,15 +9,14 @@ use num_bigint::BigUint;
 use orrery_logic::{Budget, Exhausted};
 use rustc_hash::FxHashMap;
 
-use super::parallel::{run_jobs, threads_for};
+use super::crew::Crew;
 use super::program::{Activity, Routine};
 use super::worker::{Batch, Found, Worker};
 use super::{End, Event, Exploration, Level, Options, Violation};
 use crate::solve::States;
 use crate::symmetry::Product;
-use crate::{Canonizer, Error, Grounder, Instance};
+use crate::{Error, Grounder, Instance, bits};
 
-const LANES: usize = 64;
 const LARGEST_ROUND: usize = 4096;
 
 pub struct Search<'a> {
@@ -26,12 +25,13 @@ pub struct Search<'a> {
     budget: &'a Budget,
     on_event: &'a mut dyn FnMut(Event),
     result: Exploration,
-    canonizer: Canonizer,
-    workers: Vec<Worker<'a>>,
+    crew: Crew<'a>,
     actions: Vec<Routine<'a>>,
     checks: Vec<Routine<'a>>,
     /// The orbits below this number have been judged.
     checked: usize,
+    /// The set of the orbits whose states have a symmetry.
+    symmetric: Vec<u64>,
     group_order: BigUint,
     /// The orbits that are not yet in the count of states, by the order of their stabilisers.
     uncounted: FxHashMap<Product, usize>,
@@ -67,7 +67,8 @@ impl<'a> Search<'a> {
             actions: instance.code().actions.iter().map(routine).collect(),
             checks: checks.map(|(_, rule)| routine(rule)).collect(),
             result: Exploration::new(instance),
-            workers: Vec::new(),
+            crew: Crew::new(instance, canonizer, budget),
+            symmetric: Vec::new(),
             checked: 0,
             group_order: instance.group_order(),
             uncounted: FxHashMap::default(),
@@ -76,7 +77,6 @@ impl<'a> Search<'a> {
             options,
             budget,
             on_event,
-            canonizer,
         }
     }
 
@@ -116,7 +116,7 @@ impl<'a> Search<'a> {
 
     fn add_initial_states(&mut self) -> Result<(), Stop> {
         let mut states = States::initial(&mut Grounder::new(self.instance, self.budget))?;
-        let mut canonizer = self.canonizer.clone();
+        let mut canonizer = self.crew.canonizer.clone();
         while let Some(state) = states.next()? {
             let canonical = canonizer.canonize(state)?.to_vec();
             self.add(&canonical, (Exploration::NO_PARENT, canonizer.stabiliser()), 0)?;
@@ -140,6 +140,10 @@ impl<'a> Search<'a> {
                 levels.push(Level { first: parents.len(), orbits: 0, states: BigUint::ZERO });
             }
             levels[depth].orbits += 1;
+            self.symmetric.resize(parents.len() / 64 + 1, 0);
+            if origin.1 != Product::ONE {
+                bits::set(&mut self.symmetric, parents.len());
+            }
             parents.push(origin.0);
             *self.uncounted.entry(origin.1).or_default() += 1;
         }
@@ -152,13 +156,17 @@ impl<'a> Search<'a> {
         for routine in &mut self.actions {
             routine.reconsider(self.instance, waiting, self.budget)?;
         }
-        self.hire(&round);
         let is_at_bound = self.options.depth == Some(depth);
-        let (store, routines, budget) = (&self.result.store, &self.actions, self.budget);
+        let (store, budget) = (&self.result.store, self.budget);
+        let shared = Batch {
+            store,
+            symmetric: &self.symmetric,
+            orbits: round.clone(),
+            routines: &self.actions,
+        };
         let held = AtomicUsize::new(store.bytes_with(0));
-        let job = |worker: &mut Worker, index| {
-            let batch = Batch { store, orbits: batch_of(&round, index), routines };
-            let (found, activities) = worker.expand(&batch, is_at_bound)?;
+        let job = |worker: &mut Worker, batch: &Batch| {
+            let (found, activities) = worker.expand(batch, is_at_bound)?;
             let bytes = size_of_val(&found.states[..]) + size_of_val(&found.origins[..]);
             budget.fits(held.fetch_add(bytes, Relaxed).saturating_add(bytes))?;
             Ok((found, activities))
@@ -166,16 +174,15 @@ impl<'a> Search<'a> {
         let is_last = |result: &Result<(Found, Vec<Activity>), Exhausted>| {
             result.as_ref().map_or(true, |(found, _)| is_at_bound && !found.origins.is_empty())
         };
-        let threads = threads_for(batches_in(&round), budget.threads());
-        let results = run_jobs(&mut self.workers[..threads], batches_in(&round), job, is_last);
-        for (index, result) in results.into_iter().enumerate() {
+        for (orbits, result) in self.crew.run(&shared, job, is_last) {
             let (found, activities) = result?;
-            record(&mut self.actions, &activities, batch_of(&round, index).len());
+            record(&mut self.actions, &activities, orbits.len());
             if is_at_bound && !found.origins.is_empty() {
                 self.result.expanded = self.result.levels[depth].first;
                 return Err(Stop::End(End::Depth));
             }
             let states = found.states.chunks(self.instance.layout().words());
+            self.result.store.prefetch(states.clone());
             for (state, origin) in states.zip(found.origins) {
                 self.add(state, origin, depth + 1)?;
             }
@@ -212,16 +219,10 @@ impl<'a> Search<'a> {
         for routine in self.checks.iter_mut().filter(|routine| !routine.has_fired) {
             routine.reconsider(self.instance, waiting, self.budget)?;
         }
-        self.hire(&round);
-        let (store, routines) = (&self.result.store, &self.checks);
-        let job = |worker: &mut Worker, index| {
-            worker.test(&Batch { store, orbits: batch_of(&round, index), routines })
-        };
-        let threads = threads_for(batches_in(&round), self.budget.threads());
-        let results =
-            run_jobs(&mut self.workers[..threads], batches_in(&round), job, Result::is_err);
-        for (index, result) in results.into_iter().enumerate() {
-            let (activities, orbits) = (result?, batch_of(&round, index));
+        let (store, symmetric) = (&self.result.store, &self.symmetric);
+        let shared = Batch { store, symmetric, orbits: round, routines: &self.checks };
+        for (orbits, result) in self.crew.run(&shared, Worker::test, Result::is_err) {
+            let activities = result?;
             for (check, activity) in activities.iter().enumerate() {
                 if activity.enabled != 0 && !self.checks[check].has_fired {
                     let orbit = orbits.start + activity.enabled.trailing_zeros() as usize;
@@ -243,25 +244,11 @@ impl<'a> Search<'a> {
         }
         Ok(())
     }
-
-    fn hire(&mut self, round: &Range<usize>) {
-        while self.workers.len() < threads_for(batches_in(round), self.budget.threads()) {
-            self.workers.push(Worker::new(self.instance, &self.canonizer, self.budget));
-        }
-    }
 }
 
 /// Rounds start small, so that a rule is soon compiled if interpreting it is dear.
 fn next_round(waiting: Range<usize>) -> Range<usize> {
     waiting.start..waiting.end.min(waiting.start + waiting.start.clamp(4, LARGEST_ROUND))
-}
-
-fn batches_in(round: &Range<usize>) -> usize {
-    round.len().div_ceil(LANES)
-}
-
-fn batch_of(round: &Range<usize>, index: usize) -> Range<usize> {
-    round.start + index * LANES..round.end.min(round.start + (index + 1) * LANES)
 }
 
 fn record(routines: &mut [Routine], activities: &[Activity], states: usize) {

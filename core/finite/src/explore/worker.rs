@@ -16,6 +16,8 @@ use crate::{Canonizer, Grounder, Instance, bits};
 /// Some states of the store, and what to run in them.
 pub struct Batch<'a> {
     pub store: &'a Store,
+    /// The set of the orbits whose states have a symmetry.
+    pub symmetric: &'a [u64],
     pub orbits: Range<usize>,
     pub routines: &'a [Routine<'a>],
 }
@@ -34,6 +36,8 @@ pub struct Found {
     pub origins: Vec<(u32, Product)>,
 }
 
+/// Aligned so that two workers never share a cache line.
+#[repr(align(128))]
 pub struct Worker<'a> {
     grounder: Grounder<'a>,
     lanes: Lanes,
@@ -100,8 +104,10 @@ impl<'a> Worker<'a> {
         self.load(batch)?;
         self.stabilisers.clear();
         for (lane, state) in batch.states().enumerate() {
-            self.collector.canonizer.canonize(state)?;
-            self.stabilisers.set(lane, &self.collector.canonizer);
+            if bits::get(batch.symmetric, batch.orbits.start + lane) {
+                self.collector.canonizer.canonize(state)?;
+                self.stabilisers.set(lane, &self.collector.canonizer);
+            }
         }
         self.collector.wants_one = one;
         let mut activities = vec![Activity::default(); batch.routines.len()];
@@ -214,15 +220,16 @@ impl Collector {
         let is_enough = self.wants_one && store.find(canonical).is_none();
         self.origins.push((parent as u32, self.canonizer.stabiliser()));
         let own = || self.seen.bytes_with(0).saturating_add(size_of_val(&self.origins[..]));
-        self.meter
-            .spend_holding(10, || store.bytes_with(0).saturating_add(own().saturating_mul(2)))?;
+        self.meter.spend_holding(5 + state.len(), || {
+            store.bytes_with(0).saturating_add(own().saturating_mul(2))
+        })?;
         Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 
     fn finish(&mut self, store: &Store) -> Found {
         let mut found = Found::default();
-        for (index, origin) in self.origins.drain(..).enumerate() {
-            let state = self.seen.get(index);
+        store.prefetch(self.seen.iter());
+        for (state, origin) in self.seen.iter().zip(self.origins.drain(..)) {
             if store.find(state).is_none() {
                 found.states.extend_from_slice(state);
                 found.origins.push(origin);

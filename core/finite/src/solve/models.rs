@@ -12,6 +12,7 @@ use crate::meter::Meter;
 use crate::{Circuit, Lit, Tseitin};
 
 const FIRST_PATIENCE: u64 = 128;
+const CLAUSE_BYTES_PER_CIRCUIT_BYTE: usize = 4;
 const SOLVER_WORK_PER_CONFLICT: u64 = 1000;
 
 /// The outputs' values at one node of the search.
@@ -68,6 +69,7 @@ impl Models {
         meter: &mut Meter,
     ) -> Result<Self, Exhausted> {
         let (mut propagator, mut tseitin) = (Propagator::new(), Tseitin::default());
+        meter.budget().fits(circuit.bytes().saturating_mul(CLAUSE_BYTES_PER_CIRCUIT_BYTE))?;
         let bytes = |propagator: &Propagator| circuit.bytes() + propagator.bytes();
         for conjunct in circuit.conjuncts(condition) {
             let before = propagator.bytes();

@@ -1,5 +1,6 @@
 //! Ordered partitions of the points.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::bits::scramble;
@@ -67,21 +68,20 @@ impl Partition {
 
     /// Splits each cell by the points' keys, and says whether any came apart.
     pub fn split_by(&mut self, keys: &[u64]) -> bool {
-        let key = |point: u32| keys[point as usize];
         let (before, mut next) = (self.cell_count, 0);
         while next < self.points.len() {
             let positions = self.cell_at(next);
-            let (mut start, mut previous) = (next, None);
-            next = positions.end;
-            self.points[positions.clone()].sort_unstable_by_key(|&point| key(point));
-            for position in positions {
-                let point = self.points[position];
-                if previous.replace(key(point)).is_some_and(|other| other != key(point)) {
-                    start = position;
-                    self.cell_count += 1;
-                }
+            let mut start = std::mem::replace(&mut next, positions.end);
+            let points = &mut self.points[positions.clone()];
+            sort_by_key(points, keys);
+            let mut previous = keys[points[0] as usize];
+            for (position, &point) in positions.zip(&*points) {
+                let key = keys[point as usize];
+                let is_new = std::mem::replace(&mut previous, key) != key;
+                start = select_unpredictable(is_new, position, start);
+                self.cell_count += usize::from(is_new);
                 self.cell[point as usize] = start as u32;
-                self.history = self.history.wrapping_add(scramble(key(point) ^ start as u64));
+                self.history = self.history.rotate_left(7).wrapping_add(key);
             }
         }
         self.cell_count > before
@@ -97,5 +97,28 @@ impl Partition {
         points.sort_unstable_by_key(|&point| self.cell[point as usize]);
         self.cell_count += 1;
         self.history = scramble(self.history ^ rest as u64);
+    }
+}
+
+/// A few points are put in place by counting, which has no branch to mispredict.
+#[inline]
+fn sort_by_key(points: &mut [u32], keys: &[u64]) {
+    #[inline]
+    fn by_counting<const N: usize>(points: &mut [u32], keys: &[u64]) {
+        let old: [u32; N] = std::array::from_fn(|at| points[at]);
+        let keys = old.map(|point| keys[point as usize]);
+        for (at, &key) in keys.iter().enumerate() {
+            let ahead = keys[..at].iter().filter(|&&other| other <= key).count()
+                + keys[at + 1..].iter().filter(|&&other| other < key).count();
+            points[ahead] = old[at];
+        }
+    }
+    match points.len() {
+        1 => {}
+        2 => by_counting::<2>(points, keys),
+        3 => by_counting::<3>(points, keys),
+        4 => by_counting::<4>(points, keys),
+        5 => by_counting::<5>(points, keys),
+        _ => points.sort_unstable_by_key(|&point| keys[point as usize]),
     }
 }

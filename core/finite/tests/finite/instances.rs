@@ -85,7 +85,7 @@ fn default_sizes_move_to_the_nearest_with_an_initial_state() {
         init distinct(p, q, r, s, t)";
     assert_eq!(sizes_of(text, ""), "side=2,spare=2,stage=5");
     assert_eq!(sizes_of(text, "spare=7,stage=6"), "side=2,spare=7,stage=6");
-    assert_eq!(sizes_of(text, "side=3"), "side=3,spare=2,stage=2");
+    assert_eq!(sizes_of(text, "side=3"), "side=3,spare=2,stage=3");
 }
 
 #[test]

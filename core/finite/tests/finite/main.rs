@@ -28,7 +28,8 @@ fn instance(text: &str, sizes: &str) -> Instance {
 }
 
 fn explored(instance: &Instance) -> Exploration {
-    let found = orrery_finite::explore(instance, &Options::default(), &ample(), &mut |_| {}).unwrap();
+    let found =
+        orrery_finite::explore(instance, &Options::default(), &ample(), &mut |_| {}).unwrap();
     assert_eq!(found.end(), End::Complete);
     found
 }

@@ -146,7 +146,8 @@ fn a_constrained_relation_is_solved_for() {
 
 #[test]
 fn long_chains_need_no_deep_stack() {
-    let definitions = (1..=3000).map(|i| format!("relation d{i}(N:node) = ~d{}(N)", i - 1)).join("\n");
+    let definitions =
+        (1..=3000).map(|i| format!("relation d{i}(N:node) = ~d{}(N)", i - 1)).join("\n");
     let branches = "if * { d0(n) := ~d0(n) };\n".repeat(12);
     let flips = "if d0(n) { d0(m) := true } else { d0(n) := d0(m) };\n".repeat(300);
     let text = format!(
