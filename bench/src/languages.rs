@@ -1,8 +1,8 @@
-//! Mercury and threshold automata.
+//! Mercury.
 
 use orrery_corpus::Corpus;
 
-use crate::measure::{against, best, duration, field, megabytes, stem};
+use crate::measure::{against, best, field, stem};
 use crate::table;
 
 /// What Mercury's authors report for their store. Their properties differ from ours.
@@ -21,21 +21,4 @@ pub fn mercury(corpus: &Corpus) {
     let answer = best(&["synthesize", "--all", sketch]);
     let about = [stem(sketch), format!("{} solutions", field(&answer, "solutions"))];
     table::row(about.into_iter().chain(against(None, &answer)));
-}
-
-pub fn threshold(corpus: &Corpus) {
-    table::begin(
-        "Threshold automata, for all parameters",
-        &["Model", "Properties", "Time for all", "Memory"],
-    );
-    for file in corpus.files("threshold", &[".lta"]) {
-        let answer = best(&["verify", &corpus.file(&file)]);
-        let properties = answer.list("properties").len().to_string();
-        table::row([
-            stem(&file),
-            properties,
-            duration(answer.run.cpu_seconds),
-            megabytes(answer.run.peak_bytes),
-        ]);
-    }
 }

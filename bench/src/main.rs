@@ -6,6 +6,7 @@ mod measure;
 mod minimizing;
 mod rumur;
 mod table;
+mod threshold;
 
 use std::process::ExitCode;
 
@@ -21,7 +22,7 @@ const SECTIONS: &[Section] = &[
     ("large", exploring::largest_instance),
     ("rumur", rumur::compare),
     ("mercury", languages::mercury),
-    ("threshold", languages::threshold),
+    ("threshold", threshold::each_property),
 ];
 
 fn main() -> ExitCode {
