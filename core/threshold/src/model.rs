@@ -94,6 +94,19 @@ impl Var {
     }
 }
 
+impl Atom<Var> {
+    /// Whether it reads as a lower bound on its first counter, or failing that its first parameter.
+    fn is_lower_bound(&self) -> bool {
+        let leading = self.linear().terms().iter().min_by_key(|term| term.0.is_parameter());
+        leading.is_some_and(|term| term.1 > 0)
+    }
+
+    /// The atom or its negation, whichever is a lower bound, as a threshold is.
+    pub(crate) fn as_threshold(&self) -> Self {
+        if self.is_lower_bound() { self.clone() } else { self.negated() }
+    }
+}
+
 impl Model {
     pub fn allows(&self, parameters: &[Count]) -> bool {
         self.relation.holds(|var| match var {
@@ -120,8 +133,7 @@ impl Model {
     /// In the input language, with no negative number, and with counters on the left if possible.
     pub fn show_atom(&self, layer: usize, atom: &Atom<Var>) -> String {
         let linear = atom.linear();
-        let leading = linear.terms().iter().min_by_key(|term| term.0.is_parameter());
-        let sign = leading.map_or(1, |term| term.1.signum());
+        let sign = if atom.is_lower_bound() { 1 } else { -1 };
         let strict = linear.constant() < 0;
         let constant = linear.constant() + i64::from(strict);
         let side = |sign: i64| {

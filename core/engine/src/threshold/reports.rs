@@ -30,6 +30,11 @@ fn undecided(model: &Model, context: &Context) -> Report {
     Report { properties: model.properties.iter().map(pending).collect(), ..Report::default() }
 }
 
+/// A partial report repeats all the earlier properties, so with many they must grow rare.
+fn sends_partial(index: usize) -> bool {
+    index < 16 || index.is_power_of_two()
+}
+
 fn summarised(mut report: Report, scope: &str, remark: &str) -> Report {
     report.verdict = Verdict::overall(report.properties.iter().map(|each| each.verdict));
     report.summary = format!("{}{remark}.", headline(&report.properties, scope));
@@ -80,7 +85,9 @@ pub fn explore(model: &Model, context: &Context) -> Result<Report, Refusal> {
             }
             Err(exhausted) => entry.reason = Some(exhausted.to_string()),
         }
-        context.partial(summarised(report.clone(), &scope, ""));
+        if sends_partial(index) {
+            context.partial(summarised(report.clone(), &scope, ""));
+        }
     }
     count_configurations(&mut report, &instance, context);
     let all_vacuous = without_run.len() == model.properties.len();
@@ -138,7 +145,9 @@ pub fn verify(model: &Model, context: &Context) -> Result<Report, Refusal> {
         }
         entry.figures.extend(figures::abstraction(model, &result, context.budget));
         report.diagnostics.extend(result.warnings.iter().map(|each| context.lines.message(each)));
-        context.partial(summarised(report.clone(), SCOPE, &vacuity(&without_run)));
+        if sends_partial(index) {
+            context.partial(summarised(report.clone(), SCOPE, &vacuity(&without_run)));
+        }
     }
     Ok(summarised(report, SCOPE, &vacuity(&without_run)))
 }

@@ -23,7 +23,7 @@ struct OneStep {
 pub struct Abstraction<'a> {
     problem: &'a Problem<'a>,
     pub budget: Budget,
-    /// By layer. Each is canonical, so that an atom and its negation are one predicate.
+    /// By layer. Each is a lower bound, so that an atom and its negation are one predicate.
     pub predicates: Vec<Interner<Atom<Var>>>,
     pub nodes: Interner<AbstractNode>,
     steps: Vec<OneStep>,
@@ -65,7 +65,7 @@ impl<'a> Abstraction<'a> {
 
     /// Returns whether it is new. Nodes from before are void until [`Self::restart`].
     pub fn add_predicate(&mut self, layer: usize, atom: &Atom<Var>) -> bool {
-        let atom = atom.canonical().0;
+        let atom = atom.as_threshold();
         if !self.predicates[layer].insert(atom.clone()) {
             return false;
         }

@@ -102,12 +102,12 @@ impl<'a> Problem<'a> {
         Self { model, property, relation, steady: encode::steadiness(model) }
     }
 
-    fn relation_states(&self, atom: &Atom<Var>) -> bool {
+    fn relation_decides(&self, atom: &Atom<Var>) -> bool {
         let conjuncts = match &self.relation {
             Cond::All(conjuncts) => conjuncts,
             only => std::slice::from_ref(only),
         };
-        conjuncts.iter().any(|conjunct| matches!(conjunct, Cond::Atom(stated) if stated == atom))
+        conjuncts.iter().any(|conjunct| matches!(conjunct, Cond::Atom(stated) if stated.as_threshold() == atom.as_threshold()))
     }
 }
 
@@ -156,7 +156,7 @@ impl<'a> Cegar<'a> {
                 return Err(Reason::TooManyRefinements);
             }
             predicates.retain(|(layer, atom)| abstraction.add_predicate(*layer, atom));
-            predicates.iter_mut().for_each(|(_, atom)| *atom = atom.canonical().0);
+            predicates.iter_mut().for_each(|(_, atom)| *atom = atom.as_threshold());
             if predicates.is_empty() {
                 return Err(Reason::NoNewPredicate);
             }

@@ -111,7 +111,7 @@ impl Unrolling<'_> {
                     conflict.atoms().filter(|atom| atom.vars().all(|s| s.position.is_none()));
                 for atom in interpolant.iter().flat_map(Cond::atoms).chain(shared) {
                     if let Cond::Atom(atom) = atom.rename(|slot| slot.var)
-                        && !self.problem.relation_states(&atom)
+                        && !self.problem.relation_decides(&atom)
                     {
                         predicates.push((layer, atom));
                     }

@@ -1,5 +1,7 @@
 //! The guard automaton, with a table of what its states say, and the refinements that made it.
 
+use std::cmp::Reverse;
+
 use indexmap::IndexSet;
 use itertools::Itertools;
 use orrery_api::{Figure, Fill, Line, Point, Rect, Scene, Tone};
@@ -10,8 +12,8 @@ use crate::draw::{Align, Canvas, Diagram, Edge, Node, Text};
 use crate::wording::counted;
 
 /// More cannot be read. The nodes of a counterexample that stayed open are drawn in any case.
-const MOST_NODES: usize = 12;
-const MOST_EDGES: usize = 30;
+const MOST_NODES: usize = 10;
+const MOST_EDGES: usize = 24;
 const ROW: f32 = 19.0;
 const COLUMN: f32 = 34.0;
 
@@ -48,13 +50,17 @@ impl<'a> Excerpt<'a> {
         let open_path: Vec<(usize, usize)> = open_path.collect();
         let mut nodes: IndexSet<_> =
             [0].into_iter().chain(open_path.iter().map(|hop| hop.1)).collect();
-        // A few successors of each node show more of the automaton than all those of the first.
-        for few in [3, MOST_NODES] {
+        // A few successors of each node show more of the automaton than all those of the first, and
+        // those with many transitions more than those in which every process has stopped.
+        let degrees = automaton.edges.iter().counts_by(|edge| edge.0);
+        for few in [2, MOST_NODES] {
             let mut next = 0;
             while let Some(&from) = nodes.get_index(next) {
                 let targets =
                     automaton.edges.iter().filter(|edge| edge.0 == from).map(|edge| edge.1);
-                let new = targets.filter(|to| !nodes.contains(to));
+                let new = targets
+                    .filter(|to| !nodes.contains(to))
+                    .sorted_by_key(|to| Reverse(degrees.get(to)));
                 nodes.extend(
                     new.take(few.min(MOST_NODES.saturating_sub(nodes.len()))).collect_vec(),
                 );
