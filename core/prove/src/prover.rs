@@ -2,12 +2,11 @@
 
 use itertools::Itertools;
 use orrery_logic::{Budget, Claim, Expr, Protocol, Span};
-use orrery_sat::Answer;
 
 use crate::cycle::{Alternation, shortest_cycle};
 use crate::normal::{Fact, State};
 use crate::query::Query;
-use crate::turns::{Decision, FIRST_TURN, take_turns};
+use crate::turns::Decision;
 use crate::{Check, Outcome, Reason, Session, Unknown};
 
 /// Checks invariants of one protocol, one query at a time. Formulas are translated once.
@@ -121,7 +120,7 @@ impl<'p> Prover<'p> {
             Some(goal) if facts.contains(&!goal) => return Ok(Decision::Core(vec![goal, !goal])),
             _ => {}
         }
-        let core = match self.search(query, encoded, &budget.slice(work))? {
+        let core = match self.session.settle(facts, &budget.slice(work))? {
             Decision::Core(core) => core,
             model => return Ok(model),
         };
@@ -130,26 +129,6 @@ impl<'p> Prover<'p> {
             Ok(Decision::Core(core))
         } else {
             Err(Reason::Unconfirmed("the second solver did not confirm a proof".into()))
-        }
-    }
-
-    /// The search that settles the query is left in the session.
-    fn search(
-        &mut self,
-        query: &Query,
-        encoded: &Encoded,
-        budget: &Budget,
-    ) -> Result<Decision, Reason> {
-        self.session.restart();
-        let facts = &encoded.facts;
-        match self.session.solve(facts, &budget.slice(FIRST_TURN)) {
-            Ok(Answer::Sat) => Ok(Decision::Model { smallest: false }),
-            Ok(Answer::Unsat) => Ok(Decision::Core(self.session.core())),
-            Err(_) => {
-                budget.check()?;
-                let is_decidable = self.cycle(query, &encoded.states).is_empty();
-                take_turns(&mut self.session, facts, is_decidable, budget)
-            }
         }
     }
 

@@ -4,15 +4,16 @@
 //! takes up a fact that breeds terms only once a model breaks it. The third is free too, but has
 //! only the facts that the second has taken up, which are usually all that a proof needs.
 
-use orrery_logic::{Budget, Exhausted};
+use orrery_logic::{Budget, Exhausted, Span};
 use orrery_sat::Answer;
 
+use crate::cycle::shortest_cycle;
 use crate::normal::{Fact, Formulas};
 use crate::search::{Matcher, Search};
 use crate::sizes::{Elements, Finding, SizeSearch};
 use crate::{Reason, Session};
 
-pub const FIRST_TURN: u64 = 1 << 19;
+const FIRST_TURN: u64 = 1 << 19;
 
 /// Beyond EPR, where a search need not end, no turn is longer than this.
 const LONGEST_TURN: u64 = 1 << 27;
@@ -25,15 +26,34 @@ pub enum Decision {
     Model { smallest: bool },
 }
 
-/// Goes on from the session's search, and leaves in its place the one that settles the query.
-pub fn take_turns(
-    session: &mut Session,
-    facts: &[Fact],
-    is_decidable: bool,
-    budget: &Budget,
-) -> Result<Decision, Reason> {
+impl Session<'_> {
+    /// Like [`Self::solve`] after a restart, but also finds the small models and shallow proofs
+    /// that a quantifier cycle can hide from it.
+    pub fn decide(&mut self, facts: &[Fact], budget: &Budget) -> Result<Answer, Exhausted> {
+        match self.settle(facts, budget) {
+            Ok(Decision::Model { .. }) => Ok(Answer::Sat),
+            Ok(Decision::Core(_)) => Ok(Answer::Unsat),
+            Err(Reason::Exhausted(exhausted)) => Err(exhausted),
+            Err(_) => Err(Exhausted::Work),
+        }
+    }
+
+    /// The search that settles the query is left in the session.
+    pub(crate) fn settle(&mut self, facts: &[Fact], budget: &Budget) -> Result<Decision, Reason> {
+        self.restart();
+        match settled(self.solve(facts, &budget.slice(FIRST_TURN)), budget)? {
+            Some(Answer::Sat) => Ok(Decision::Model { smallest: false }),
+            Some(Answer::Unsat) => Ok(Decision::Core(self.core())),
+            None => take_turns(self, facts, budget),
+        }
+    }
+}
+
+fn take_turns(session: &mut Session, facts: &[Fact], budget: &Budget) -> Result<Decision, Reason> {
     let Session { encoder, elements, search: free, .. } = session;
     let formulas = &mut encoder.formulas;
+    let unplaced: Vec<_> = facts.iter().map(|&fact| (fact, Span::default())).collect();
+    let is_decidable = shortest_cycle(formulas, &unplaced).is_empty();
     let (dormant, active) = facts.iter().partition(|&&fact| formulas.breeds_terms(fact));
     let sizes = SizeSearch::new(elements, usize::MAX);
     let mut bounded = Bounded { search: Search::default(), sizes, active, dormant };
@@ -41,7 +61,9 @@ pub fn take_turns(
     let mut turn = FIRST_TURN;
     while turn <= LONGEST_TURN || is_decidable {
         let share = if is_decidable { turn / SHORT_CUT_DIVISOR } else { turn };
-        if let Some(decision) = settled(bounded.run(formulas, elements, &budget.slice(share)), budget)? {
+        if let Some(decision) =
+            settled(bounded.run(formulas, elements, &budget.slice(share)), budget)?
+        {
             *free = bounded.search;
             return Ok(decision);
         }
@@ -105,7 +127,12 @@ struct Focused {
 
 impl Focused {
     /// Starts afresh when there are more facts: the terms bred for want of them are dead weight.
-    fn refutes(&mut self, formulas: &Formulas, facts: &[Fact], budget: &Budget) -> Result<bool, Exhausted> {
+    fn refutes(
+        &mut self,
+        formulas: &Formulas,
+        facts: &[Fact],
+        budget: &Budget,
+    ) -> Result<bool, Exhausted> {
         if self.fact_count != facts.len() {
             *self = Self { search: Search::default(), fact_count: facts.len() };
         }

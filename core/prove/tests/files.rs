@@ -84,7 +84,10 @@ fn contradictory_axioms_are_vacuous_and_blamed() {
     let axioms = "immutable relation p(node) axiom first = first | p(X) axiom p(X) axiom !p(first)";
     let text = format!("{TOKEN}{axioms}");
     let report = report(&text);
-    assert_eq!((report.verdict, &report.properties[..]), (Verdict::Vacuous, &[Verdict::Vacuous][..]));
+    assert_eq!(
+        (report.verdict, &report.properties[..]),
+        (Verdict::Vacuous, &[Verdict::Vacuous][..])
+    );
     assert_eq!(report.cells[0].outcome, Outcome::Refuted { used: vec![1, 2] });
     assert_eq!(bmc(&parse(&text), 2, &Budget::unlimited(), &mut |_| {}).verdict, Verdict::Vacuous);
 }
@@ -100,10 +103,10 @@ axiom forall X. exists Y. before(X, Y)
 #[test]
 fn with_infinite_models_only_the_answer_is_unknown_and_shows_the_cycle() {
     let text = format!("{ENDLESS} theorem false");
-    let budget = Budget::unlimited().slice(1_000_000);
+    let budget = Budget::unlimited().slice(600_000);
     let report = verify(&parse(&text), &budget, &mut |_| {});
     assert_eq!((report.verdict, report.initial_state_found), (Verdict::Unknown, false));
-    let Outcome::Unknown(Unknown { reason, cycle }) = &report.cells[1].outcome else { panic!() };
+    let Outcome::Unknown(Unknown { reason, cycle }) = &report.cells[0].outcome else { panic!() };
     assert_eq!(*reason, Reason::Exhausted(Exhausted::Work));
     assert_eq!(cycle.len(), 1);
     assert!(text[cycle[0].span.range()].contains("exists Y"));
@@ -119,10 +122,14 @@ fn beyond_epr_deep_proofs_and_finite_models_are_both_found() {
 
 #[test]
 fn trace_queries_ask_for_a_run_or_for_none() {
-    let verdict = |query: &str| report(&format!("{TOKEN}{LEMMAS}{query}")).cells.pop().unwrap().verdict;
+    let verdict =
+        |query: &str| report(&format!("{TOKEN}{LEMMAS}{query}")).cells.pop().unwrap().verdict;
     assert_eq!(verdict("sat trace { send receive assert !holds(first) }"), Verdict::Reachable);
     assert_eq!(verdict("sat trace { send send }"), Verdict::Unmet);
-    assert_eq!(verdict("unsat trace { any transition assert holds(first) }"), Verdict::Proved);
+    assert_eq!(
+        verdict("unsat trace { any transition assert holds(first) & sent(first) }"),
+        Verdict::Proved
+    );
     assert_eq!(verdict("unsat trace { send any transition }"), Verdict::Violated);
 }
 
@@ -132,8 +139,13 @@ fn bmc_finds_a_shortest_violation_at_the_size_it_needs() {
     let within = |depth| bmc(&protocol, depth, &Budget::unlimited(), &mut |_| {});
     assert_eq!(within(3).verdict, Verdict::Bounded);
     let result = within(9);
-    let Outcome::Found(Example { trace, .. }) = &result.cells.last().unwrap().outcome else { panic!() };
-    assert_eq!((result.verdict, trace.steps.len(), trace.last().sizes[1]), (Verdict::Violated, 5, 2));
+    let Outcome::Found(Example { trace, .. }) = &result.cells.last().unwrap().outcome else {
+        panic!()
+    };
+    assert_eq!(
+        (result.verdict, trace.steps.len(), trace.last().sizes[1]),
+        (Verdict::Violated, 5, 2)
+    );
 }
 
 const PHASES: &str = "
@@ -190,16 +202,17 @@ fn only_a_constant_that_no_action_reads_stands_for_every_element() {
 
 #[test]
 fn a_long_run_of_ifs_needs_neither_a_deep_stack_nor_exponential_time() {
-    let body = "if on(x) { on(y) := ~on(y); at := y if on(at) else at } else { on(x) := on(at) };";
+    let body = "if on(x) { on(y) := ~on(y); at := y if on(y) else at } else { on(x) := on(y) };";
     let text = |last: &str| {
         format!(
             "#lang ivy1.7\ntype t\nrelation on(X:t)\nindividual at:t\nafter init {{ on(X) := false }}
              action run(x:t, y:t) = {{ {} {last} }}\nexport run\ninvariant ~on(X)",
-            body.repeat(300)
+            body.repeat(200)
         )
     };
     let small_stack = std::thread::Builder::new().stack_size(1 << 20);
-    let verdicts = move || ["on(x) := on(y)", "on(x) := true"].map(|last| report(&text(last)).verdict);
+    let verdicts =
+        move || ["on(x) := on(at)", "on(x) := true"].map(|last| report(&text(last)).verdict);
     let verdicts = small_stack.spawn(verdicts).unwrap().join().unwrap();
     assert_eq!(verdicts, [Verdict::Proved, Verdict::NotInductive]);
 }

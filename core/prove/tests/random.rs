@@ -1,9 +1,7 @@
 //! The prover against finite instances, by brute force.
 
 use itertools::Itertools;
-use orrery_logic::{
-    Action, Budget, Claim, Evaluator, Expr, Protocol, Structure, Verdict,
-};
+use orrery_logic::{Action, Budget, Claim, Evaluator, Expr, Protocol, Structure, Verdict};
 use orrery_prove::{
     Answer, Cell, Check, Outcome, Reason, Session, Unknown, bmc, check_invariant,
     sufficient_subset, verify,
@@ -173,7 +171,6 @@ fn a_session_answers_as_a_fresh_one_would() {
         for _ in 0..20 {
             let asked: Vec<_> =
                 (0..4).map(|_| (&clauses[rng.usize(..8)], rng.usize(..4) > 0)).collect();
-            sessions[1].restart();
             let answers = [0, 1].map(|at| {
                 let session = &mut sessions[at];
                 let mut fact = |&(clause, value): &(&Expr, bool)| {
@@ -181,7 +178,8 @@ fn a_session_answers_as_a_fresh_one_would() {
                     if value { fact } else { !fact }
                 };
                 let facts: Vec<_> = asked.iter().map(&mut fact).collect();
-                let answer = session.solve(&facts, &budget().slice(200_000)).ok()?;
+                let solve = [Session::solve, Session::decide][at];
+                let answer = solve(session, &facts, &budget().slice(200_000)).ok()?;
                 if answer == Answer::Sat {
                     session.shrink(&facts, &budget()).unwrap();
                     let model = session.structure(states[at], &budget()).unwrap();

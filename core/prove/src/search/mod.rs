@@ -97,10 +97,15 @@ impl Search {
     ) -> Result<Answer, Exhausted> {
         let members = formulas.sorts().flat_map(|sort| formulas.members(sort));
         let members: Vec<App> = members.map(|&head| self.ground.constant(formulas, head)).collect();
-        while self.ground.solver.solve(assumptions, budget)? == Answer::Sat {
+        loop {
+            self.ground.unfold_pending(formulas, budget)?;
+            if self.ground.solver.solve(assumptions, budget)? == Answer::Unsat {
+                return Ok(Answer::Unsat);
+            }
             self.support.gather(formulas, &self.ground, assumptions, &members);
             let gathered = self.support.atoms.len() + self.support.equalities.len();
-            budget.spend(self.support.effort * WORK_PER_RULE + gathered as u64 * WORK_PER_LITERAL)?;
+            budget
+                .spend(self.support.effort * WORK_PER_RULE + gathered as u64 * WORK_PER_LITERAL)?;
             if !self.classes.reconcile(formulas, &mut self.ground, &self.support) {
                 continue;
             }
@@ -110,7 +115,6 @@ impl Search {
                 return Ok(Answer::Sat);
             }
         }
-        Ok(Answer::Unsat)
     }
 
     /// Adds instances that the candidate falsifies, and says whether there were any. Those that

@@ -3,6 +3,8 @@
 //! A literal only ever implies its consequences, and each such clause is kept as a [`Rule`] of
 //! that literal. So the rules say what a model has to make true once it relies on the literal.
 
+mod unfold;
+
 use orrery_sat::{Lit, Solver};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -15,9 +17,6 @@ use crate::tuples::{Tuple, Tuples};
 pub type App = u32;
 
 type Lits = SmallVec<[Lit; 8]>;
-
-/// In a larger enumerated sort, that a term has only one value is left to the equality lemmas.
-const LARGEST_EXCLUSION: usize = 24;
 
 #[derive(Clone, Copy)]
 pub struct AppInfo {
@@ -68,8 +67,8 @@ pub struct Ground {
     gates: Tuples,
     gate_lits: Vec<Lit>,
     lemmas: Tuples,
-    /// What has still to be unfolded, and with which sign. A queue, since definitions nest deeply.
-    pending: Vec<(App, bool)>,
+    /// What has still to be unfolded, with its sign and the generation of the terms that creates.
+    pending: Vec<(App, bool, u32)>,
     /// That of the terms now being created.
     generation: u32,
 }
@@ -95,9 +94,7 @@ impl Ground {
     /// A literal that implies the closed `fact`.
     pub fn assumption(&mut self, formulas: &Formulas, fact: Fact) -> Lit {
         self.generation = 0;
-        let lit = self.lit(formulas, fact, &[]);
-        self.unfold_pending(formulas);
-        lit
+        self.lit(formulas, fact, &[])
     }
 
     pub fn constant(&mut self, formulas: &Formulas, head: Head) -> App {
@@ -115,7 +112,6 @@ impl Ground {
             let clause = self.disjuncts(formulas, body, &slots);
             self.add_rule(lit, &clause, Some(instance));
             self.inferences.push(Inference::Instance(instance));
-            self.unfold_pending(formulas);
         }
         is_new
     }
@@ -189,7 +185,7 @@ impl Ground {
                     _ => false,
                 };
                 if unfolds && !std::mem::replace(&mut self.lits[lit.index()].unfolded, true) {
-                    self.pending.push((atom, sign));
+                    self.pending.push((atom, sign, self.generation));
                 }
                 lit
             }
@@ -271,7 +267,7 @@ impl Ground {
                     generation = generation.max(self.generation);
                 }
                 if matches!(kind, Kind::Function(_)) || formulas.is_enumerated(sort) {
-                    self.pending.push((app, true));
+                    self.pending.push((app, true, self.generation));
                 }
                 Lit::TRUE
             }
@@ -291,60 +287,5 @@ impl Ground {
             self.equalities.insert(key, lit);
             lit
         })
-    }
-
-    fn unfold_pending(&mut self, formulas: &Formulas) {
-        while let Some((app, sign)) = self.pending.pop() {
-            self.inferences.push(Inference::Unfold(app, sign));
-            let head = self.head(app);
-            let mut slots = Tuple::from_slice(self.arguments(app));
-            let body = match &formulas[head].kind {
-                Kind::Relation(body) => *body,
-                Kind::Forall { vars, body } => {
-                    let mut key = Tuple::from_slice(self.apps.get(app));
-                    for position in 0..vars.len() {
-                        key[0] = head.witness(position).0;
-                        slots.insert(position, self.app(formulas, &key));
-                    }
-                    *body
-                }
-                _ => {
-                    self.unfold_term(formulas, app, &slots);
-                    continue;
-                }
-            };
-            let lit = self.info[app as usize].lit.is(sign);
-            for part in formulas.conjuncts(body.is(sign)) {
-                let clause = self.disjuncts(formulas, part, &slots);
-                self.add_rule(lit, &clause, None);
-            }
-        }
-    }
-
-    /// A defined term equals one of its cases, and one of an enumerated sort equals a member.
-    fn unfold_term(&mut self, formulas: &Formulas, term: App, slots: &[App]) {
-        let head = &formulas[self.head(term)];
-        let always = self.new_lit(Stands::Gate, [0, 0]);
-        self.solver.add_clause([always]);
-        self.info[term as usize].lit = always;
-        if let Kind::Function(cases) = &head.kind {
-            for &(condition, value) in cases {
-                let mut clause = self.disjuncts(formulas, !condition, slots);
-                let value = self.term(formulas, value, slots);
-                clause.push(self.equal(formulas, term, value));
-                self.add_rule(always, &clause, None);
-            }
-        }
-        let Some(sort) = head.result.filter(|&sort| formulas.is_enumerated(sort)) else { return };
-        let members: Tuple =
-            formulas.members(sort).iter().map(|&member| self.constant(formulas, member)).collect();
-        let clause: Lits =
-            members.iter().map(|&member| self.equal(formulas, term, member)).collect();
-        self.add_rule(always, &clause, None);
-        if members.len() <= LARGEST_EXCLUSION {
-            for (at, &a) in members.iter().enumerate() {
-                members[..at].iter().for_each(|&b| self.add_transitivity(formulas, [a, term, b]));
-            }
-        }
     }
 }
