@@ -36,6 +36,10 @@ impl Subject<'_> {
             converged: Some(search.converged()),
             ..Report::default()
         };
+        if report.verdict == Verdict::Vacuous {
+            let start = orrery_prove::bmc(self.protocol, 0, self.context.budget, &mut |_| {});
+            report.summary = self.refuted_start(&start.cells).unwrap_or(report.summary);
+        }
         self.add_invariant(&mut report, &search);
         Ok(report)
     }

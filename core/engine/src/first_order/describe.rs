@@ -203,7 +203,10 @@ impl<'a> Subject<'a> {
         let all = properties.chain(self.obligations()).map(|claim| {
             let plain = PropertyReport { reason: reason.clone(), ..self.judged(claim, verdict) };
             let about_it = known.iter().filter(|each| is_same_claim(each, &plain));
-            about_it.min_by_key(|each| (each.verdict, each.steps)).cloned().unwrap_or(plain)
+            about_it
+                .min_by_key(|each| (each.verdict, each.steps.unwrap_or(usize::MAX)))
+                .cloned()
+                .unwrap_or(plain)
         });
         worst_of_each(all)
     }

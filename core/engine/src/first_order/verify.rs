@@ -76,7 +76,7 @@ impl Subject<'_> {
         report.verdict =
             Verdict::overall(report.properties.iter().map(|each| each.verdict)).min(proof.verdict);
         report.summary = match self.refuted_start(&proof.cells) {
-            Some(blame) => format!("There is no initial state at any size: {blame}."),
+            Some(why) => why,
             None if report.verdict == Verdict::Proved && !proof.initial_state_found => {
                 headline(&report.properties, EVERY_SIZE) + ", but no initial state was found."
             }
@@ -171,12 +171,14 @@ impl Subject<'_> {
         Ok(Some(report))
     }
 
-    fn refuted_start(&self, cells: &[Cell]) -> Option<String> {
+    /// Why there is no initial state at any size, if the cells show that there is none.
+    pub fn refuted_start(&self, cells: &[Cell]) -> Option<String> {
         let start = cells.iter().find(|cell| cell.check == Check::InitialState)?;
         let Outcome::Refuted { used } = &start.outcome else { return None };
         let (axioms, guards): (Vec<_>, Vec<_>) =
             used.iter().partition(|&&index| index < self.protocol.axioms.len());
-        Some(self.blame(&Vacuity { axioms, init: !guards.is_empty() }))
+        let blame = self.blame(&Vacuity { axioms, init: !guards.is_empty() });
+        Some(format!("There is no initial state at any size: {blame}."))
     }
 
     fn first_cycle(&self, cells: &[Cell]) -> Option<orrery_api::Figure> {
@@ -237,10 +239,8 @@ impl Subject<'_> {
             }
             _ => self.judge_all(search.verdict, None, vec![]),
         };
-        let summary = match self.refuted_start(&search.cells) {
-            Some(blame) => format!("There is no initial state at any size: {blame}."),
-            None => headline(&properties, &within(depth)) + ".",
-        };
+        let summary = (self.refuted_start(&search.cells))
+            .unwrap_or_else(|| headline(&properties, &within(depth)) + ".");
         let cleared_note = cleared.filter(|_| search.verdict != Verdict::Bounded);
         Ok(Report {
             verdict: search.verdict,
