@@ -36,7 +36,7 @@ pub enum GraphAnswer {
 pub struct GraphOptions {
     /// A node for every state, not for every orbit.
     pub full: bool,
-    /// Layers run down, not across.
+    /// Layers run down, even if they would fit a wide screen better across.
     pub upright: bool,
     /// Symbols to leave out of the pictures.
     pub hidden: Vec<String>,
@@ -63,7 +63,6 @@ pub struct Graph {
     pub legend: Vec<LegendEntry>,
     /// False if it is only a neighbourhood of a larger graph.
     pub whole: bool,
-    /// As asked for.
     pub full: bool,
     pub upright: bool,
 }

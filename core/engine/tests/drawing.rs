@@ -106,7 +106,8 @@ fn a_prime_shows_only_the_elements_that_it_names() {
         arguments: arguments.iter().map(|&each| each.into()).collect(),
         ..GroundLiteral::default()
     };
-    let scene = prime(&[literal("vote", &["node2", "value0"]), literal("pc", &["node0", "idle"])]);
+    let scene =
+        prime(&[literal("vote", &["node2", "value0"]), literal("pc", &["node0", "idle"])], &[]);
     let shown = texts(&scene).into_iter().map(|(text, _)| text).sorted().collect_vec();
     assert_eq!(shown, ["n0", "n2", "node", "pc(idle)", "v0", "value"]);
     assert_legible(&scene, 0);

@@ -16,6 +16,7 @@ use crate::{Refusal, System, wording};
 /// How many crossings of a layer the routed edges may have in all. More would be slow to lay
 /// out, and no easier to read.
 const MOST_CROSSINGS: usize = 420;
+const SCREEN_ASPECT: f32 = 1.8;
 const MOST_ACTIONS_IN_A_LABEL: usize = 3;
 
 pub struct Drawing {
@@ -43,7 +44,9 @@ impl Drawing {
         let mut edges =
             edges.into_iter().map(|((from, to), actions)| edge(from, to, actions)).collect_vec();
 
-        let direction = if options.upright { Direction::Down } else { Direction::Right };
+        // A neighbourhood is wide and shallow, and must not turn round as it grows.
+        let upright = options.upright || !whole || fits_better_upright(&nodes, card.size());
+        let direction = if upright { Direction::Down } else { Direction::Right };
         let routed = edges_to_route(&nodes, &edges);
         let slots =
             nodes.iter().map(|node| Slot { size: card.size(), depth: node.depth, group: None });
@@ -74,7 +77,7 @@ impl Drawing {
         let parts = cards.iter().flatten().chain(arrows.iter().flatten());
         let inked = parts.map(|part| part.bounds).reduce(Rect::union).unwrap_or_default();
         let backdrop = headings(&nodes, inked, direction, whole);
-        let (bounds, full, upright) = (backdrop.bounds, options.full, options.upright);
+        let (bounds, full) = (backdrop.bounds, options.full);
         let graph =
             Graph { bounds, nodes, edges, backdrop: String::new(), legend, whole, full, upright };
         Ok(Self { graph, backdrop, cards, arrows })
@@ -110,6 +113,15 @@ impl Drawing {
         }
         canvas.finish()
     }
+}
+
+/// Judged on a screen of the usual shape, from the number of layers and the widest one.
+fn fits_better_upright(nodes: &[GraphNode], card: Point) -> bool {
+    let layers = nodes.iter().counts_by(|node| node.depth);
+    let (count, widest) = (layers.len() as f32, layers.into_values().max().unwrap_or(0) as f32);
+    let extent = |width: f32, height: f32| width.max(height * SCREEN_ASPECT);
+    extent(widest * (card.x + 50.0), count * (card.y + 80.0))
+        < extent(count * (card.x + 130.0), widest * (card.y + 50.0))
 }
 
 fn edge(from: usize, to: usize, actions: IndexSet<String>) -> GraphEdge {
@@ -178,7 +190,7 @@ fn headings(nodes: &[GraphNode], inked: Rect, direction: Direction, whole: bool)
         let within = if whole || node.depth < 2 { "" } else { "≤ " };
         let text = Text::new(format!("{within}{}", wording::counted(node.depth, "step")))
             .tone(Tone::Muted);
-        let centre = node.rect.centre();
+        let (text, centre) = (Text { font_size: 16.0, ..text }, node.rect.centre());
         match direction {
             Direction::Right => {
                 canvas.text(Point::new(centre.x, inked.y - 10.0), Align::Middle, &text)

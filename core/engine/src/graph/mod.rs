@@ -6,7 +6,7 @@ mod node;
 mod search;
 
 use itertools::Itertools;
-use orrery_api::{GraphAnswer, GraphFormat, GraphOptions, GraphQuery, Orbit, State};
+use orrery_api::{GraphAnswer, GraphFormat, GraphOptions, GraphQuery, LegendEntry, Orbit, State};
 
 use self::drawing::Drawing;
 use self::search::Neighbourhood;
@@ -45,7 +45,9 @@ pub fn answer(
             GraphAnswer::Orbit(Box::new(orbit(&*system()?, state, *members, hidden)?))
         }
         GraphQuery::Primes(primes) => {
-            GraphAnswer::Primes(primes.iter().map(|each| picture::prime(&each.literals)).collect())
+            let legend = legend(&*system()?)?;
+            let pictures = primes.iter().map(|each| picture::prime(&each.literals, &legend));
+            GraphAnswer::Primes(pictures.collect())
         }
     })
 }
@@ -65,4 +67,9 @@ fn orbit(
         breaches: system.breaches(state)?,
         members: members.try_collect()?,
     })
+}
+
+fn legend(system: &dyn System) -> Result<Vec<LegendEntry>, Refusal> {
+    let Some((_, state)) = system.initial(1)?.enabled.pop() else { return Ok(Vec::new()) };
+    Ok(system.picture(&state, None, &[])?.legend)
 }

@@ -5,7 +5,7 @@ use orrery_api::{Fill, GraphNode, Line, Point, Rect, Scene, Tone};
 use crate::draw::{Align, Canvas, Text, shortened};
 
 const HEADING: f32 = 22.0;
-const LEAST_WIDTH: f32 = 132.0;
+const LEAST_WIDTH: f32 = 150.0;
 const LARGEST_PICTURE: Point = Point::new(250.0, 200.0);
 
 /// The cards of one graph are all alike, and show the same part of their pictures.
@@ -78,7 +78,7 @@ impl Card {
         canvas.text(
             Point::new(rect.x + 10.0, line),
             Align::Start,
-            &Text::small(name).tone(Tone::Muted),
+            &Text::new(name).tone(Tone::Muted),
         );
         canvas.text(Point::new(rect.right() - 10.0, line), Align::End, &Text::new(size).bold());
         let left = rect.centre().x - self.window.width * self.scale / 2.0;
@@ -87,8 +87,13 @@ impl Card {
         if let [first, others @ ..] = &marks(node)[..] {
             let mut signs: Vec<_> = others.iter().map(|mark| mark.sign).collect();
             signs.dedup();
-            let text = format!("{} {} {}", first.sign, shortened(&first.word, 12), signs.concat());
-            let text = Text::small(text.trim_end()).bold().tone(Tone::Paper);
+            let text = format!(
+                "{} {} {}",
+                first.sign,
+                shortened(&first.word, (rect.width / 8.5) as usize - 6),
+                signs.concat()
+            );
+            let text = Text::new(text.trim_end()).bold().tone(Tone::Paper);
             let foot = Point::new(rect.centre().x, rect.bottom());
             canvas.pill(foot, &text, first.tone.fill(Fill::Solid));
         }

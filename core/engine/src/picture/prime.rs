@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use orrery_api::{GroundLiteral, Point, Scene};
+use orrery_api::{GroundLiteral, LegendEntry, Point, Scene, Tone};
 
 use super::sketch::{
     Arrangement, Arrow, Badge, Cluster, Device, Member, Pen, Row, Seat, Sketch, Status, initials,
@@ -10,7 +10,8 @@ use super::sketch::{
 };
 
 /// A true literal is drawn as in a state, and a false one is crossed out.
-pub fn prime(literals: &[GroundLiteral]) -> Scene {
+/// Symbols take their colours from their places in the legend of a state.
+pub fn prime(literals: &[GroundLiteral], legend: &[LegendEntry]) -> Scene {
     let mut sketch = Sketch::default();
     let seats = seat_elements(literals, &mut sketch);
     let mut pens: IndexMap<&str, Pen> = IndexMap::new();
@@ -24,6 +25,8 @@ pub fn prime(literals: &[GroundLiteral]) -> Scene {
                 _ => Device::Table,
             })
         });
+        let place = legend.iter().position(|entry| entry.name == literal.symbol);
+        let pen = Pen { tone: place.map_or(Tone::Plain, Tone::Series), ..pen };
         let status = Status::of(literal.positive, literal.positive);
         let badge = Badge::new(&badge_text(literal), pen.tone, status);
         match places[..] {
@@ -44,7 +47,7 @@ pub fn prime(literals: &[GroundLiteral]) -> Scene {
         let stacks = cluster.members.iter().map(|m| stack_size(m.badges.iter().map(Badge::size)));
         cluster.room = stacks.fold(Point::default(), Point::max);
     }
-    sketch.scene()
+    Scene { legend: Vec::new(), ..sketch.scene() }
 }
 
 fn terms(literal: &GroundLiteral) -> impl Iterator<Item = &str> {

@@ -93,13 +93,15 @@ impl Stage {
     fn sides(clusters: &[Cluster]) -> Self {
         // The first sort has the left to itself until the right is much the taller.
         let mut heights = [0.0f32; 2];
-        let spots = clusters.iter().enumerate().map(|(index, cluster)| {
-            let side = usize::from(index > 0 && heights[1] < heights[0] + 50.0);
-            let top = heights[side];
+        let mut spots = vec![(0, 0.0); clusters.len()];
+        // Quorums have few arrows, so they take what room is left.
+        let in_turn =
+            clusters.iter().enumerate().sorted_by_key(|(_, c)| c.arrangement == Arrangement::Rows);
+        for (index, cluster) in in_turn {
+            let side = usize::from(heights[0] > 0.0 && heights[1] < heights[0] + 50.0);
+            spots[index] = (side, heights[side]);
             heights[side] += TITLE_HEIGHT + pitch(cluster) * cluster.members.len() as f32 + 6.0;
-            (side, top)
-        });
-        let spots = spots.collect_vec();
+        }
         let aisle = AISLE.max(heights[0].max(heights[1]) * 0.2);
         let (places, titles) = clusters
             .iter()

@@ -53,7 +53,7 @@ pub fn ClauseDetail(ClauseDetailProps { clauses, index, primes }: &ClauseDetailP
             }
             <section>
                 <div class="row">
-                    <h3>{"A state that only it excludes"}</h3>
+                    <h3>{"Only it excludes"}</h3>
                     <span class="spacer" />
                     if example.value.is_some() { {display.switch()} }
                 </div>
@@ -73,7 +73,7 @@ fn prime((prime, scene): (&Prime, &Scene)) -> Html {
         <figure class="prime">
             {picture(scene, &facts)}
             <figcaption>
-                <code>{facts}</code>
+                <code>{for facts.split_inclusive(" ∧ ").map(|fact| html! { <span>{fact}</span> })}</code>
                 <p class="muted">
                     {"Its "}<Term name="prime orbit">{"prime orbit"}</Term>
                     {format!(" has {}.", counted(&prime.orbit_size, "member"))}

@@ -39,10 +39,19 @@ impl Display {
     }
 
     pub fn state(&self, view: &StateView, label: &str) -> Html {
-        if *self.as_table || view.picture.shapes.is_empty() {
+        if self.shows_table(view) {
             return table(view, label);
         }
         picture(&view.picture, label)
+    }
+
+    /// The table, for where there is room for both, unless it is on show already.
+    pub fn table_beside(&self, view: &StateView) -> Html {
+        html! { if !self.shows_table(view) { {table(view, "The state in words")} } }
+    }
+
+    fn shows_table(&self, view: &StateView) -> bool {
+        *self.as_table || view.picture.shapes.is_empty()
     }
 
     pub fn legend(&self, entries: &[LegendEntry]) -> Html {

@@ -23,6 +23,14 @@ impl Camera {
         Self { centre: bounds.centre(), scale: scale.clamp(FARTHEST, NEAREST_FIT) }
     }
 
+    /// Moved so as to show as little empty space as it can.
+    pub fn kept_within(self, bounds: Rect, screen: Point) -> Self {
+        let slack = (bounds.size() - self.window(screen).size()).max(Point::default()) * 0.5;
+        let off = self.centre - bounds.centre();
+        let off = Point::new(off.x.clamp(-slack.x, slack.x), off.y.clamp(-slack.y, slack.y));
+        Self { centre: bounds.centre() + off, ..self }
+    }
+
     /// After the picture has been dragged by some pixels.
     pub fn dragged(self, by: Point) -> Self {
         Self { centre: self.centre - by * self.scale.recip(), ..self }

@@ -1,6 +1,8 @@
 //! The selected node: what is special about it, and the states of its orbit.
 
-use orrery_api::{EventBody, Graph, GraphAnswer, GraphNode, GraphQuery, Job, Move, Orbit, State};
+use orrery_api::{
+    EventBody, Graph, GraphAnswer, GraphNode, GraphQuery, Job, Move, Orbit, Rect, State,
+};
 use yew::prelude::*;
 
 use crate::session::use_session;
@@ -80,17 +82,23 @@ fn heading(node: &GraphNode) -> Html {
     }
 }
 
+/// Pictures are cropped to one height, so that they share a scale and more of them fit.
 fn member_cards(orbit: &Orbit, display: &Display) -> Html {
+    let inks = orbit.members.iter().map(|(view, _)| view.picture.ink());
+    let band = inks.reduce(Rect::union).unwrap_or_default();
     let cards = orbit.members.iter().enumerate().map(|(index, (view, permutation))| {
-        let caption = if index == 0 { "this state" } else { permutation };
+        let mut view = view.clone();
+        view.picture.bounds =
+            Rect { y: band.y, height: band.height, ..view.picture.ink() }.grown(6.0);
         html! {
             <figure class="member" data-testid="member">
-                {display.state(view, &format!("Member {}", index + 1))}
-                <figcaption title={caption.to_string()}>{caption}</figcaption>
+                {display.state(&view, &format!("Member {}", index + 1))}
+                <figcaption>{if index == 0 { "this state" } else { permutation }}</figcaption>
             </figure>
         }
     });
-    cards.collect()
+    let beside = (orbit.members.len() == 1).then(|| display.table_beside(&orbit.view));
+    cards.chain(beside).collect()
 }
 
 /// The moves from an initial state to exactly the state that the node shows.

@@ -6,6 +6,7 @@ mod histogram;
 mod layers;
 mod toolbar;
 mod viewport;
+mod watchers;
 
 use std::rc::Rc;
 
@@ -69,8 +70,8 @@ pub fn StatesTab() -> Html {
                 <div class={classes!("states", (graph.input != *session.input()).then_some("stale"))}>
                     if !graph.whole { {neighbourhood_note(graph, report, reset)} }
                     <Viewport graph={graph.clone()} selected={node} {on_select} on_expand={&on_expand}
-                        matches={matches.value.as_deref().cloned().map(Rc::new)} busy={reply.pending} />
-                    {display.legend(&graph.legend)}
+                        matches={matches.value.as_deref().cloned().map(Rc::new)} busy={reply.pending}
+                        legend={display.legend(&graph.legend)} />
                     <Detail graph={graph.clone()} {node} {display} {on_expand} />
                 </div>
             }

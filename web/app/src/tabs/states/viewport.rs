@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use gloo::events::{EventListener, EventListenerOptions};
-use orrery_api::{Graph, Point, State};
-use wasm_bindgen::prelude::*;
-use web_sys::{Element, ResizeObserver};
+use orrery_api::{Graph, Point, Rect, State};
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::camera::Camera;
 use super::layers::{Layers, NEAR_SCALE};
+use super::watchers::Watchers;
 use crate::tabs::parts::{Shared, icon_button};
 
 const ZOOM_STEP: f32 = 1.5;
+const CLOSE_SCALE: f32 = 0.5;
 /// A press that moves less than this is a click.
 const DRAG_PIXELS: f32 = 4.0;
 
@@ -23,6 +23,7 @@ pub struct ViewportProps {
     pub selected: usize,
     pub matches: Option<Rc<Vec<bool>>>,
     pub busy: bool,
+    pub legend: Html,
     pub on_select: Callback<State>,
     pub on_expand: Callback<State>,
 }
@@ -37,18 +38,6 @@ pub struct Viewport {
     pointers: BTreeMap<i32, Point>,
     dragging: bool,
     watchers: Option<Watchers>,
-}
-
-struct Watchers {
-    observer: ResizeObserver,
-    _on_resize: Closure<dyn Fn()>,
-    _on_wheel: EventListener,
-}
-
-impl Drop for Watchers {
-    fn drop(&mut self) {
-        self.observer.disconnect();
-    }
 }
 
 pub enum Message {
@@ -74,18 +63,10 @@ impl Component for Viewport {
 
     fn rendered(&mut self, context: &Context<Self>, first: bool) {
         let Some(element) = self.element.cast::<Element>().filter(|_| first) else { return };
-        let link = context.link().clone();
-        let on_resize = Closure::<dyn Fn()>::new(move || link.send_message(Message::Resized));
-        let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).unwrap_throw();
-        observer.observe(&element);
-        // Yew's own wheel listeners are passive, so they could not keep the page from scrolling.
-        let (link, active) =
-            (context.link().clone(), EventListenerOptions::enable_prevent_default());
-        let on_wheel = EventListener::new_with_options(&element, "wheel", active, move |event| {
-            event.prevent_default();
-            link.send_message(Message::Wheel(event.clone().unchecked_into()));
-        });
-        self.watchers = Some(Watchers { observer, _on_resize: on_resize, _on_wheel: on_wheel });
+        let link = context.link();
+        let (on_resize, on_wheel) =
+            (link.callback(|()| Message::Resized), link.callback(Message::Wheel));
+        self.watchers = Some(Watchers::new(&element, on_resize, on_wheel));
     }
 
     /// A new layout of the same model keeps the selected node still. Anything else is fitted anew.
@@ -95,10 +76,11 @@ impl Component for Viewport {
             let node = &graph.nodes[*selected];
             let is_alike = graph.input == old.graph.input && graph.full == old.graph.full;
             let before = old.graph.nodes.iter().find(|each| is_alike && each.state == node.state);
-            self.moved = self.moved.zip(before).map(|(camera, before)| Camera {
+            let followed = self.moved.zip(before).map(|(camera, before)| Camera {
                 centre: camera.centre + node.rect.centre() - before.rect.centre(),
                 ..camera
             });
+            self.moved = followed.or_else(|| self.close_up(context.props()));
         }
         true
     }
@@ -106,7 +88,13 @@ impl Component for Viewport {
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         let (props, camera) = (context.props(), self.camera(context.props()));
         match message {
-            Message::Resized => self.screen = self.area().size(),
+            Message::Resized => {
+                let is_first = self.screen == Point::default();
+                self.screen = self.area().size();
+                if is_first {
+                    self.moved = self.close_up(props);
+                }
+            }
             Message::Fit => self.moved = None,
             Message::Zoom(factor) => self.moved = Some(camera.zoomed(factor, Point::default())),
             Message::Approach => {
@@ -158,6 +146,7 @@ impl Component for Viewport {
                     }
                 </div>
                 <div class="zoom">
+                    {props.legend.clone()}
                     {icon_button("plus", "Zoom in", zoom(ZOOM_STEP))}
                     {icon_button("minus", "Zoom out", zoom(ZOOM_STEP.recip()))}
                     {icon_button("fit", "Fit the graph", link.callback(|_| Message::Fit))}
@@ -172,11 +161,20 @@ impl Viewport {
         self.moved.unwrap_or_else(|| Camera::fitting(props.graph.bounds, self.screen))
     }
 
-    fn area(&self) -> orrery_api::Rect {
+    /// A neighbourhood is for reading, so it is not shrunk until its pictures vanish.
+    fn close_up(&self, props: &ViewportProps) -> Option<Camera> {
+        let (graph, fit) = (&props.graph, Camera::fitting(props.graph.bounds, self.screen));
+        let camera =
+            Camera { centre: graph.nodes[props.selected].rect.centre(), scale: CLOSE_SCALE };
+        (!graph.whole && fit.scale < NEAR_SCALE)
+            .then(|| camera.kept_within(graph.bounds, self.screen))
+    }
+
+    fn area(&self) -> Rect {
         let area = self.element.cast::<Element>().map(|element| element.get_bounding_client_rect());
         let sides = area.map(|area| [area.x(), area.y(), area.width(), area.height()]);
         let [x, y, width, height] = sides.unwrap_or_default().map(|side| side as f32);
-        orrery_api::Rect::new(x, y, width, height)
+        Rect::new(x, y, width, height)
     }
 
     /// From the middle of the screen.

@@ -58,7 +58,7 @@ pub fn Actions(ActionsProps { position, on_move }: &ActionsProps) -> Html {
         <section class="actions" ref={panel} tabindex="-1" aria-label="Actions">
             <h2>{"Enabled"}</h2>
             if position.enabled.is_empty() {
-                <p>{"No action is: this is a "}<Term name="deadlock">{"deadlock"}</Term>{"."}</p>
+                <p>{"None. This is a "}<Term name="deadlock">{"deadlock"}</Term>{"."}</p>
             }
             <ul data-testid="enabled">{for groups}</ul>
             if position.truncated {
@@ -66,7 +66,7 @@ pub fn Actions(ActionsProps { position, on_move }: &ActionsProps) -> Html {
             }
             if !position.disabled.is_empty() {
                 <h2>{"Disabled"}</h2>
-                <ul data-testid="disabled">{for position.disabled.iter().map(|each| disabled(&session, each))}</ul>
+                <ul data-testid="disabled">{disabled(&session, &position.disabled)}</ul>
             }
         </section>
     }
@@ -98,14 +98,34 @@ fn button((step, changes): &(Move, bool), has_twin: bool, on_move: &Callback<Mov
     }
 }
 
-fn disabled(session: &Session, (step, guard): &(Move, Breach)) -> Html {
-    html! {
-        <li class="action blocked">
-            <code>{step.to_string()}</code>
-            <p>
-                {"needs "}{source_link(session, &guard.conjunct, guard.location)}
-                if !guard.witnesses.is_empty() { {" for "}<code>{bindings(&guard.witnesses)}</code> }
-            </p>
-        </li>
+/// One entry for each guard that stops an action, which opens into the arguments that it stops.
+fn disabled(session: &Session, all: &[(Move, Breach)]) -> Html {
+    let mut guards: IndexMap<_, Vec<&(Move, Breach)>> = IndexMap::new();
+    for entry @ (step, guard) in all {
+        guards.entry((&step.action, &guard.conjunct)).or_default().push(entry);
     }
+    let case = |(step, guard): &&(Move, Breach)| {
+        html! {
+            <li>
+                <code>{step.to_string()}</code>
+                if !guard.witnesses.is_empty() { {" for "}<code>{bindings(&guard.witnesses)}</code> }
+            </li>
+        }
+    };
+    let entries = guards.into_iter().map(|((action, conjunct), cases)| {
+        html! {
+            <li class="action blocked">
+                <p><code>{action}</code>{" needs "}{source_link(session, conjunct, cases[0].1.location)}</p>
+                if let [only] = &cases[..] {
+                    if !only.0.arguments.is_empty() || !only.1.witnesses.is_empty() { <ul>{case(only)}</ul> }
+                } else {
+                    <details>
+                        <summary><code>{cases[0].0.to_string()}</code>{" and more"}</summary>
+                        <ul>{for cases.iter().map(case)}</ul>
+                    </details>
+                }
+            </li>
+        }
+    });
+    entries.collect()
 }
