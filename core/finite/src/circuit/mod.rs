@@ -178,7 +178,8 @@ impl Circuit {
         let mut pending = vec![root];
         while let Some(lit) = pending.pop() {
             match self.node(lit) {
-                _ if lit == Lit::TRUE || !seen.insert(lit) => {}
+                Node::True if lit == Lit::TRUE => {}
+                Node::And(_) if !seen.insert(lit) => {}
                 Node::And(inputs) if !lit.is_negated() => pending.extend(inputs.iter().rev()),
                 _ => conjuncts.push(lit),
             }

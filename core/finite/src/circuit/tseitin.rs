@@ -50,13 +50,24 @@ impl Tseitin {
     /// Makes `root` true, with no variables for its outermost conjunction and disjunctions.
     pub fn assert(&mut self, circuit: &Circuit, solver: &mut impl Clauses, root: Lit) {
         for conjunct in circuit.conjuncts(root) {
-            let clause = match circuit.node(conjunct) {
-                Node::And(inputs) => {
-                    inputs.iter().map(|&input| self.literal(circuit, solver, !input)).collect()
-                }
-                _ => vec![self.literal(circuit, solver, conjunct)],
-            };
+            self.assert_conjunct(circuit, solver, conjunct);
+        }
+    }
+
+    /// `conjunct` is no conjunction, so if it is a gate it is a clause.
+    pub(crate) fn assert_conjunct(
+        &mut self,
+        circuit: &Circuit,
+        solver: &mut impl Clauses,
+        conjunct: Lit,
+    ) {
+        if let Node::And(inputs) = circuit.node(conjunct) {
+            let clause: Vec<SatLit> =
+                inputs.iter().map(|&input| self.literal(circuit, solver, !input)).collect();
             solver.add(clause);
+        } else {
+            let unit = self.literal(circuit, solver, conjunct);
+            solver.add([unit]);
         }
     }
 

@@ -84,7 +84,8 @@ impl<'r> Cases<'r> {
 }
 
 impl Grounder<'_> {
-    /// Frees the inputs that `rule` does not list, which another rule may have bound.
+    /// Frees the inputs that `rule` does not list, which another rule may have bound, and gives
+    /// the condition that they are well formed.
     fn open(&mut self, rule: &Rule) -> Result<Lit, Exhausted> {
         self.known[1].clear();
         if rule.open_functions.is_empty() {

@@ -73,12 +73,15 @@ impl Models {
         let bytes = |propagator: &Propagator| circuit.bytes() + propagator.bytes();
         for conjunct in circuit.conjuncts(condition) {
             let before = propagator.bytes();
-            tseitin.assert(circuit, &mut propagator, conjunct);
-            meter.spend_holding(4 + (propagator.bytes() - before) / 16, || bytes(&propagator))?;
+            tseitin.assert_conjunct(circuit, &mut propagator, conjunct);
+            meter.spend_holding(8 + (propagator.bytes() - before) / 16, || bytes(&propagator))?;
         }
-        let encode = |output| tseitin.literal(circuit, &mut propagator, output);
-        let outputs: Vec<SatLit> = outputs.into_iter().map(encode).collect();
-        meter.spend_holding(8 * outputs.len() + propagator.propagate(), || bytes(&propagator))?;
+        let encode = |output| {
+            meter.spend_holding(12, || bytes(&propagator))?;
+            Ok(tseitin.literal(circuit, &mut propagator, output))
+        };
+        let outputs: Vec<SatLit> = outputs.into_iter().map(encode).collect::<Result<_, _>>()?;
+        meter.spend(propagator.propagate())?;
         let is_open = |&output: &usize| propagator.value(outputs[output]).is_none();
         Ok(Self {
             order: (0..outputs.len()).filter(is_open).collect(),
@@ -96,6 +99,10 @@ impl Models {
     /// The outputs that are open from the start. They may be reordered before the search.
     pub fn open_outputs(&mut self) -> &mut [usize] {
         &mut self.order
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.propagator.bytes()
     }
 
     pub fn output(&self, index: usize) -> Option<bool> {

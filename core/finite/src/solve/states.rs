@@ -15,6 +15,8 @@ use crate::{Canonizer, Grounder, Instance, Layout, Lit, bits};
 /// Forgetting partial states costs time but loses nothing.
 const MOST_SEEN_BYTES: usize = 32 << 20;
 
+const BYTES_A_CUBE_ATOM: usize = 48;
+
 /// Work for a plain search, before symmetry is brought in.
 const PLAIN_WORK: u64 = 200_000;
 
@@ -33,9 +35,10 @@ impl States {
         let (instance, layout) = (grounder.instance, grounder.instance.layout());
         let atoms = (0..layout.len()).map(Lit::variable);
         let mut models = Models::new(&grounder.circuit, condition, atoms, &mut meter)?;
-        let open = models.open_outputs();
-        let is_symmetric = !open.is_empty() && instance.permuted_sorts().next().is_some();
-        let pruner = is_symmetric.then(|| Pruner::new(instance, open, &meter));
+        let is_symmetric =
+            !models.open_outputs().is_empty() && instance.permuted_sorts().next().is_some();
+        let pruner =
+            is_symmetric.then(|| Pruner::new(instance, &mut models, &mut meter)).transpose()?;
         Ok(Self { models, pruner, meter, atoms: layout.len(), state: vec![0; layout.words()] })
     }
 
@@ -82,12 +85,14 @@ struct Pruner {
 }
 
 impl Pruner {
-    /// Also sorts `open` into the order in which it is best decided.
-    fn new(instance: &Instance, open: &mut [usize], meter: &Meter) -> Self {
+    /// Also sorts the open atoms into the order in which they are best decided.
+    fn new(instance: &Instance, models: &mut Models, meter: &mut Meter) -> Result<Self, Exhausted> {
+        let open = models.open_outputs();
         let layout = instance.layout();
         let mut stages = vec![0; layout.len()];
         let (mut blocks, mut places, mut half) = (Vec::new(), Vec::new(), 0);
         for &atom in &*open {
+            meter.spend(8)?;
             let (block, tuple) = layout.tuple(atom);
             let columns = layout.columns(block).iter().zip(tuple);
             let permuted = columns.filter(|&(&sort, _)| instance.is_permuted(sort));
@@ -101,7 +106,8 @@ impl Pruner {
         open.sort_by_key(|&atom| stages[atom]);
         let twice = blocks.iter().chain(&blocks).map(|&block| layout.columns(block).to_vec());
         let cubes = Layout::unlimited(instance.sizes(), twice);
-        Self {
+        meter.budget().fits(models.bytes() + BYTES_A_CUBE_ATOM * cubes.len())?;
+        Ok(Self {
             open: places,
             stages,
             cube: vec![0; cubes.words()],
@@ -110,7 +116,7 @@ impl Pruner {
             seen: Store::new(cubes.words()),
             meter: Meter::new(meter.budget()),
             rigid: None,
-        }
+        })
     }
 
     fn split(&mut self, partial: &Partial, atom: usize) -> Result<Split, Exhausted> {
@@ -140,6 +146,7 @@ impl Pruner {
         }
         let place = self.open[self.open.partition_point(|&(other, _)| other < atom)].1;
         let orbit = self.canonizer.atom_orbit(place);
+        self.meter.spend(4 * orbit.len())?;
         Ok(Split::Among(orbit.into_iter().map(|other| other + (atom - place)).collect()))
     }
 }

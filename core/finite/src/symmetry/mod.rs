@@ -13,7 +13,6 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 use orrery_logic::{Budget, Exhausted, SortId};
-use rustc_hash::FxHashSet;
 
 pub use permutation::Permutation;
 pub(crate) use product::Product;
@@ -22,7 +21,7 @@ use search::{Leaf, Search};
 use tuples::Tuples;
 
 use crate::meter::Meter;
-use crate::{Instance, Layout};
+use crate::{Instance, Layout, bits};
 
 /// After [`Canonizer::canonize`], the other methods speak of the set that it was given.
 pub struct Canonizer {
@@ -89,13 +88,15 @@ impl Canonizer {
     /// The atoms that the stabiliser takes `atom` to, itself first.
     pub fn atom_orbit(&self, atom: usize) -> Vec<usize> {
         let maps = self.point_maps();
-        let mut seen = FxHashSet::from_iter([atom]);
+        let mut seen = vec![0; self.best.image.len()];
+        bits::set(&mut seen, atom);
         let (mut orbit, mut expanded) = (vec![atom], 0);
         while let Some(&next) = orbit.get(expanded) {
             expanded += 1;
             for images in &maps {
                 self.refiner.tuples.all_images(&[next as u32], images, |image| {
-                    orbit.extend(seen.insert(image).then_some(image));
+                    orbit.extend((!bits::get(&seen, image)).then_some(image));
+                    bits::set(&mut seen, image);
                     true
                 });
             }
