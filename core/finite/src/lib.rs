@@ -17,7 +17,7 @@ mod stepping;
 mod store;
 mod symmetry;
 
-pub use circuit::{Circuit, Lit, Node, Tseitin};
+pub use circuit::{Circuit, Lanes, Lit, Node, Tape, Tseitin, Wire};
 pub use error::Error;
 pub use explore::{End, Event, Exploration, Level, Options, Violation, explore};
 pub use ground::{GroundAction, Grounder};

@@ -7,6 +7,7 @@ mod explore;
 mod facts;
 mod figures;
 mod grid;
+mod infer;
 mod lemma;
 mod minimize;
 mod system;
@@ -152,6 +153,7 @@ impl Model for FirstOrder {
             Task::TryLemma { formula } => subject.try_lemma(subject.formula(formula)?),
             Task::BuildLemma { literals } => subject.try_lemma(subject.lemma_against(literals)?),
             Task::Bmc => subject.bmc(),
+            Task::Infer { method } => subject.infer(*method),
             Task::Diagram => subject.diagram(),
             _ => Err(Refusal::request("Ivy and mypyvy files have no holes to fill")),
         }

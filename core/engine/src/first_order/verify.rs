@@ -14,9 +14,9 @@ use crate::Refusal;
 use crate::wording::{counted, headline};
 
 /// Work between two partial reports, about 50 ms.
-const REPORT_PERIOD: u64 = 5_000_000;
+pub const REPORT_PERIOD: u64 = 5_000_000;
 /// Work for describing what was found, once the time is up.
-const GRACE: u64 = 20_000_000;
+pub const GRACE: u64 = 20_000_000;
 pub const EVERY_SIZE: &str = "at every size";
 
 impl Subject<'_> {
@@ -226,13 +226,7 @@ impl Subject<'_> {
         let subject = self.unhurried(&grace);
         let properties = match search.cells.last().map(|cell| &cell.outcome) {
             Some(Outcome::Found(example)) if search.verdict == Verdict::Violated => {
-                let (example, sizes) = Examples::new(subject, 1).in_order(example)?;
-                let violated = example
-                    .failure
-                    .iter()
-                    .map(|failure| subject.violated(&example.trace, failure, sizes.clone()));
-                let reason = "the search stopped at another violation".into();
-                self.judge_all(Verdict::Unknown, Some(reason), violated.try_collect()?)
+                subject.stopped_at(example)?
             }
             Some(Outcome::Unknown(unknown)) => {
                 self.judge_all(search.verdict, Some(unknown.to_string()), vec![])
@@ -259,6 +253,6 @@ impl Subject<'_> {
 }
 
 /// Something with a name and a place that is judged like a property, but is no formula.
-fn named(name: &str, span: Span) -> Claim {
+pub fn named(name: &str, span: Span) -> Claim {
     Claim { name: name.into(), formula: Expr::bool(true), span }
 }

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-pub(crate) use tape::{Lanes, Tape, Wire};
+pub use tape::{Lanes, Tape, Wire};
 pub(crate) use tseitin::Clauses;
 pub use tseitin::Tseitin;
 
