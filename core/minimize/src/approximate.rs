@@ -81,10 +81,15 @@ pub(crate) fn short_clauses(
         }
         if harvest.primes.orbits.len() == known {
             let finish = |candidate: Candidate| {
-                let clause = candidate.clause(&harvest.primes, atoms, vocabulary);
+                let mut clause = candidate.clause(&harvest.primes, atoms, vocabulary);
+                clause.formula = pattern::renamed(
+                    &pattern::with_nested_terms(&clause.formula),
+                    atoms.signature(),
+                );
+                clause.cost = pattern::cost(&clause.formula, atoms.signature());
                 (candidate.pattern, clause)
             };
-            return Ok(candidates.into_iter().map(finish).collect());
+            return Ok(candidates.into_iter().map(finish).sorted_by_key(|(_, c)| c.cost).collect());
         }
         lengthened = known;
     }

@@ -14,9 +14,6 @@ use crate::pattern::{self, Diagram, Pattern, existential, merged};
 use crate::primes::Primes;
 use crate::{Clause, PrimeOrbit};
 
-/// A universal formula for a prime with more valuations than this is long, and slow to ground.
-const FEW_VALUATIONS: usize = 20_000;
-
 pub(crate) struct Candidate {
     pub pattern: Pattern,
     pub formula: Expr,
@@ -71,7 +68,7 @@ impl<'a> Candidates<'a> {
             }
             if members.len() > 1 && breadth != Breadth::Universal {
                 let diagrams = members.iter().map(|&orbit| &diagrams[orbit]).collect_vec();
-                if diagrams.iter().all(|diagram| valuations(diagram, atoms) <= FEW_VALUATIONS) {
+                if diagrams.iter().all(|diagram| diagram.is_small(atoms, None)) {
                     self.offer(merged::of_super_orbit(&diagrams, self.evidence)?, members[0])?;
                 }
             }
@@ -92,16 +89,16 @@ impl<'a> Candidates<'a> {
                 self.offer(Template::new(pattern, evidence).patterns(&diagram.values)?, orbit)?;
             }
         }
-        let least_cost = diagram.sorts.len() + diagram.tests.len();
-        if self.by_orbit[orbit].iter().any(|&at| self.all[at].cost <= least_cost) {
-            return Ok(());
-        }
-        if breadth == Breadth::Everything || valuations(diagram, evidence.atoms()) <= FEW_VALUATIONS
+        let cheapest = self.by_orbit[orbit].iter().map(|&at| self.all[at].cost).min();
+        let could_beat = |least_cost: usize| cheapest.is_none_or(|known| least_cost < known);
+        if could_beat(diagram.sorts.len() + diagram.tests.len())
+            && (breadth == Breadth::Everything || diagram.is_small(evidence.atoms(), None))
         {
             self.offer(constraint::universal(diagram, evidence)?, orbit)?;
-            if breadth != Breadth::Universal {
-                self.offer(existential::mixed(diagram, evidence)?, orbit)?;
-            }
+        }
+        let kinds = diagram.tests.iter().unique_by(|test| (test.symbol, test.holds)).count();
+        if breadth != Breadth::Universal && could_beat(1 + kinds) {
+            self.offer(existential::mixed(diagram, evidence)?, orbit)?;
         }
         Ok(())
     }
@@ -186,14 +183,4 @@ impl Candidate {
         let primes = orbits.iter().map(describe).filter(is_declared).collect();
         Clause { formula: self.formula.clone(), cost: self.cost, primes }
     }
-}
-
-/// Roughly how many ways there are to give values to the variables, up to symmetry.
-fn valuations(diagram: &Diagram, atoms: &Atoms) -> usize {
-    let choices = |(at, &sort): (usize, _)| {
-        let earlier = diagram.sorts[..at].iter().filter(|&&other| other == sort).count();
-        let size = atoms.instance.size(sort);
-        if atoms.instance.is_permuted(sort) { size.min(earlier + 1) } else { size }
-    };
-    diagram.sorts.iter().enumerate().map(choices).fold(1, usize::saturating_mul)
 }

@@ -159,10 +159,9 @@ impl<'a> Harvest<'a> {
         let mut covers = cover.cheapest(MOST_SOLUTIONS + 1)?;
         let more_solutions = covers.len() > MOST_SOLUTIONS;
         covers.sort_by_cached_key(|cover| {
-            (
-                cover.iter().map(|&at| candidates[at].strangeness(atoms)).sum::<usize>(),
-                cover.clone(),
-            )
+            let members = cover.iter().map(|&at| &candidates[at]);
+            let strangeness: usize = members.clone().map(|member| member.strangeness(atoms)).sum();
+            (strangeness, members.map(|member| member.cost).max(), cover.clone())
         });
         covers.truncate(MOST_SOLUTIONS);
         let Some(best) = covers.first() else { return Ok(None) };

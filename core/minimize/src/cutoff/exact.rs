@@ -13,8 +13,8 @@ use crate::{Error, Minimum};
 /// A formula that still changes here is taken to grow for ever.
 const LARGEST_CUTOFF: usize = 8;
 const MOST_PROOFS_TRIED: usize = 3;
-/// The least work given to a step that only adds evidence.
-const OPTIONAL_WORK: u64 = 30 * MILLI;
+/// The work given to a step that only adds evidence.
+const OPTIONAL_WORK: u64 = 40 * MILLI;
 const PROOF_WORK: u64 = 1000 * MILLI;
 
 /// It can be resumed after running out of work.
@@ -96,7 +96,7 @@ impl<'a> Exact<'a> {
         });
         for sizes in &doubts {
             let sizes = sizes_of(&self.protocol.signature, sizes);
-            attempt(budget, optional_work(budget), |budget| table.visit(&sizes, budget))?;
+            attempt(budget, OPTIONAL_WORK, |budget| table.visit(&sizes, budget))?;
         }
         if doubts.is_empty() {
             confirm(table, row, &minimum.formulas(tie), &larger, budget)?;
@@ -144,11 +144,6 @@ fn has_quorums(table: &Table, sort: SortId) -> bool {
     table.usual.majorities().iter().any(|quorum| quorum.of == sort)
 }
 
-/// Optional steps may take as long as everything before them.
-fn optional_work(budget: &Budget) -> u64 {
-    OPTIONAL_WORK + budget.spent()
-}
-
 /// The rows at which one sort is one larger.
 fn neighbours(table: &mut Table, row: usize, budget: &Budget) -> Result<Vec<usize>, Error> {
     let mut rows = Vec::new();
@@ -193,7 +188,7 @@ fn further_sizes(
     let together = table.sizes(|sort| table.count(row, sort) + 1);
     let mut tested = Vec::new();
     for sizes in [two_more, together] {
-        let outcome = attempt(budget, optional_work(budget), |budget| {
+        let outcome = attempt(budget, OPTIONAL_WORK, |budget| {
             let Some(at) = table.visit(&sizes, budget)?.filter(|&at| at != row) else {
                 return Ok(None);
             };
@@ -214,9 +209,7 @@ fn confirm(
 ) -> Result<(), Error> {
     larger.iter().for_each(|&at| table.update(at, |row| row.status = Status::Confirms));
     if let Some(&next) = larger.last() {
-        attempt(budget, optional_work(budget), |budget| {
-            table.compare(row, formulas, next, budget)
-        })?;
+        attempt(budget, OPTIONAL_WORK, |budget| table.compare(row, formulas, next, budget))?;
     }
     Ok(())
 }

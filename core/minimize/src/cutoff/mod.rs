@@ -8,6 +8,7 @@ mod report;
 mod support;
 mod table;
 
+use itertools::Itertools;
 use orrery_finite::{Instance, Sizes, Violation};
 use orrery_logic::{Budget, Failure, Protocol, Verdict};
 use orrery_prove::{Outcome, bmc, check_invariant};
@@ -30,6 +31,30 @@ const SUBSET_WORK: u64 = 500 * MILLI;
 /// property with it. `on_row` hears of each row of the table whenever it is added or changed.
 /// When the budget ends, the result is whatever had been established.
 pub fn find_cutoff(
+    protocol: &Protocol,
+    budget: &Budget,
+    on_row: &mut dyn FnMut(usize, &Row),
+) -> Search {
+    let mut search = until_violation(protocol, budget, on_row);
+    let budget = budget.slice(ROUNDS[0]);
+    let is_violated = |judgement: &Judgement| judgement.verdict() == Verdict::Violated;
+    // A violation is the news, so the other properties get only a short second look.
+    let mut is_broken = search.properties.iter().any(is_violated);
+    while is_broken && !search.properties.iter().all(is_violated) {
+        let open = search.properties.iter().positions(|known| !is_violated(known)).collect_vec();
+        let properties = open.iter().map(|&at| protocol.properties[at].clone()).collect();
+        let rest = Protocol { properties, ..protocol.clone() };
+        let rest = until_violation(&rest, &budget, &mut |_, _| {});
+        is_broken = rest.properties.iter().any(is_violated);
+        open.iter().zip(rest.properties).for_each(|(&at, later)| search.properties[at] = later);
+        search.obligations.take_if(|known| !is_violated(known));
+        search.obligations = search.obligations.or(rest.obligations);
+        search.invariant = rest.invariant;
+    }
+    search
+}
+
+fn until_violation(
     protocol: &Protocol,
     budget: &Budget,
     on_row: &mut dyn FnMut(usize, &Row),

@@ -131,7 +131,8 @@ pub(crate) fn mixed(diagram: &Diagram, evidence: Evidence) -> Result<Vec<Pattern
         let mut wider = diagram.clone();
         wider.mention_all(atoms, sort);
         let has_facts = atoms.fact_blocks().any(|b| atoms.layout.columns(b).contains(&sort));
-        if wider.sorts.len() > diagram.sorts.len() && !has_facts {
+        let has_bystanders = wider.sorts.len() > diagram.sorts.len();
+        if has_bystanders && !has_facts || !diagram.is_small(atoms, Some(sort)) {
             continue;
         }
         let most = MOST_SINGLED_OUT.min(mentioned.len().saturating_sub(LEAST_CROWD));
@@ -176,13 +177,9 @@ impl<'a> Mixture<'a> {
         let roles = crowd.iter().map(role).sorted().dedup().collect_vec();
         let base = diagram.tests.iter().filter(|test| members_in(test) == 0).cloned().collect();
         let excused = singled.iter().copied().map(Term::Outer).collect();
-        (2..=MOST_ROLES).contains(&roles.len()).then_some(Self {
-            diagram,
-            sort,
-            base,
-            roles,
-            excused,
-        })
+        // Unless some role repeats, nothing suggests that the prime grows with the instance.
+        let is_mixture = (2..=MOST_ROLES).contains(&roles.len()) && roles.len() < crowd.len();
+        is_mixture.then_some(Self { diagram, sort, base, roles, excused })
     }
 
     fn pattern(&self) -> Pattern {

@@ -1,7 +1,7 @@
 //! The invariant that forbids a pattern, as a person would write it.
 
 use itertools::Itertools;
-use orrery_logic::{Expr, ExprKind, Signature, SortId, SortKind, Var};
+use orrery_logic::{Expr, ExprKind, Quantifier, Signature, SortId, SortKind, Var};
 
 use super::{Factor, Pattern, Term, Test, only};
 
@@ -21,7 +21,8 @@ impl Pattern {
         let factors = self.factors.iter().sorted_by_key(|factor| rank(factor)).collect_vec();
         let terms = factors.iter().copied().flatten().flatten().flat_map(|test| &test.terms);
         let mut writer = Writer { signature, variables: Vec::new() };
-        terms.for_each(|&term| writer.name(term, self));
+        let outer_first = terms.sorted_by_key(|term| matches!(term, Term::Inner(_)));
+        outer_first.for_each(|&term| writer.name(term, self));
         let (inner, outer): (Vec<&Factor>, _) = factors.into_iter().partition(|f| has_inner(f));
         let denied = |factors: Vec<&Factor>| Expr::or(factors.into_iter().map(|f| writer.deny(f)));
         let some = Expr::exists(writer.bound(|term| matches!(term, Term::Inner(_))), denied(inner));
@@ -99,6 +100,31 @@ impl Writer<'_> {
     }
 }
 
+/// Writes `f(X)` in place of a variable that only names its value, which is shorter to read and
+/// quicker to prove.
+pub(crate) fn with_nested_terms(clause: &Expr) -> Expr {
+    let ExprKind::Quantified(Quantifier::Forall, vars, body) = clause.kind() else {
+        return clause.clone();
+    };
+    let ExprKind::Or(literals) = body.kind() else { return clause.clone() };
+    let Some((at, (var, term))) =
+        (0..).zip(literals).find_map(|(at, l)| Some((at, named_value(l)?)))
+    else {
+        return clause.clone();
+    };
+    let rest = Expr::or([&literals[..at], &literals[at + 1..]].concat());
+    let vars = vars.iter().filter(|other| **other != var).cloned().collect();
+    with_nested_terms(&Expr::forall(vars, rest.substitute(&[(var, term)])))
+}
+
+/// The two sides of `f(X) ~= Y`.
+fn named_value(literal: &Expr) -> Option<(Var, Expr)> {
+    let ExprKind::Not(atom) = literal.kind() else { return None };
+    let ExprKind::Equal(term, value) = atom.kind() else { return None };
+    let ExprKind::Var(var) = value.kind() else { return None };
+    (!term.free_vars().contains(var)).then(|| (var.clone(), term.clone()))
+}
+
 /// Gives the bound variables the names that an invariant's would have.
 pub(crate) fn renamed(formula: &Expr, signature: &Signature) -> Expr {
     rename(formula, signature, &mut Vec::new())
@@ -135,7 +161,7 @@ fn fresh<'a>(
     Var::new(name.expect("endless names"), sort)
 }
 
-/// The shortest start of the sort's name that no other sort shares: `N`, or `Req` and `Res`.
+/// The shortest start of the sort's name that no earlier sort shares: `R`, and then `Res`.
 fn stem(signature: &Signature, sort: SortId) -> String {
     const LONGEST: usize = 3;
     let letters = |sort: SortId, count: usize| -> String {
@@ -143,7 +169,7 @@ fn stem(signature: &Signature, sort: SortId) -> String {
         name.take(count).map(|letter| letter.to_ascii_lowercase()).collect()
     };
     let is_own = |&count: &usize| {
-        let mut others = signature.uninterpreted_sorts().filter(|&other| other != sort);
+        let mut others = signature.uninterpreted_sorts().filter(|&other| other < sort);
         others.all(|other| letters(other, count) != letters(sort, count))
     };
     let mut stem = letters(sort, (1..=LONGEST).find(is_own).unwrap_or(1));

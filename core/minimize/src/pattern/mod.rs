@@ -14,7 +14,10 @@ use smallvec::SmallVec;
 
 use crate::atoms::{Atoms, Literal};
 pub use formula::cost;
-pub(crate) use formula::renamed;
+pub(crate) use formula::{renamed, with_nested_terms};
+
+/// A universal formula with more valuations than this is long, and slow to ground.
+const FEW_VALUATIONS: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Term {
@@ -186,6 +189,17 @@ impl Diagram {
         for element in 0..atoms.instance.size(sort) as Element {
             self.variable(sort, element);
         }
+    }
+
+    /// Whether its variables, but for those of one sort, have few values up to symmetry.
+    pub fn is_small(&self, atoms: &Atoms, except: Option<SortId>) -> bool {
+        let choices = |(at, &sort): (usize, &SortId)| {
+            let earlier = self.sorts[..at].iter().filter(|&&other| other == sort).count();
+            let size = atoms.instance.size(sort);
+            if atoms.instance.is_permuted(sort) { size.min(earlier + 1) } else { size }
+        };
+        let counted = self.sorts.iter().enumerate().filter(|&(_, &sort)| Some(sort) != except);
+        counted.map(choices).fold(1, usize::saturating_mul) <= FEW_VALUATIONS
     }
 
     pub fn variables_of(&self, sort: SortId) -> Vec<usize> {
