@@ -21,7 +21,8 @@ use crate::{Clause, Error, Sample};
 pub(crate) const GUARANTEED_LITERALS: usize = 3;
 
 /// Universal clauses that are true in all the samples, cheapest first. They are read from the
-/// first, and have at most `literals` literals besides equalities, membership and order.
+/// first, and have at most `literals` literals besides equalities, membership and order. At the size
+/// of the first, they imply every clause of up to three literals that is true in all.
 pub fn true_clauses(
     samples: &[&Sample],
     literals: usize,
@@ -56,18 +57,24 @@ pub(crate) fn short_clauses(
     vocabulary: Vocabulary,
 ) -> Result<Vec<(Pattern, Clause)>, Exhausted> {
     let atoms = evidence.atoms();
-    let literals = (0..2 * atoms.len()).map(Literal::from_index);
-    let (usable, banned): (Vec<_>, _) = literals.partition(|&l| is_usable(l, atoms, vocabulary));
+    let mut background = Background::new(atoms);
+    let (mut usable, mut banned) = (Vec::new(), Vec::new());
+    for literal in (0..2 * atoms.len()).map(Literal::from_index) {
+        let is_lifted = vocabulary.is_lifted(atoms.describe(literal).symbol);
+        let is_spare = is_lifted || is_needless_denial(literal, evidence, &mut background)?;
+        if is_spare { banned.push(literal) } else { usable.push(literal) }
+    }
     let mut harvest = Harvest::new(evidence, Scope { longest, banned })?;
+    let is_thorough = longest <= GUARANTEED_LITERALS;
+    let breadth = if is_thorough { Breadth::Universal } else { Breadth::Plain };
     let mut lengthened = 0;
     loop {
-        let (candidates, _) = harvest.candidates(Breadth::Universal, vocabulary)?;
+        let (candidates, _) = harvest.candidates(breadth, vocabulary)?;
         let known = harvest.primes.orbits.len();
         let covered = candidates.iter().flat_map(|c| &c.orbits).sorted().dedup().collect_vec();
         let refuted = (lengthened..known).filter(|orbit| covered.binary_search(&orbit).is_err());
         let cubes = refuted.map(|orbit| harvest.primes.orbits[orbit][0].clone());
-        let short = cubes.filter(|cube| cube.len() < longest && longest <= GUARANTEED_LITERALS);
-        let mut background = Background::new(atoms);
+        let short = cubes.filter(|cube| is_thorough && cube.len() < longest);
         for (cube, literal) in short.collect_vec().iter().cartesian_product(&usable) {
             let longer: Cube = cube.iter().chain([literal]).copied().sorted().dedup().collect();
             let mut parts = longer.iter().copied().powerset();
@@ -95,11 +102,29 @@ pub(crate) fn short_clauses(
     }
 }
 
-/// A denied anonymous value is left out, as the cubes with the other values are no longer.
-fn is_usable(literal: Literal, atoms: &Atoms, vocabulary: Vocabulary) -> bool {
+/// Whether positive literals say the same in cubes that are no longer: the other values of a
+/// function, or `btw(a, c, b)` in place of `~btw(a, b, c)` on a ring.
+fn is_needless_denial(
+    literal: Literal,
+    evidence: Evidence,
+    background: &mut Background,
+) -> Result<bool, Exhausted> {
+    let (sample, atoms, budget) = (evidence.samples[0], evidence.atoms(), evidence.budget);
     let result = atoms.cell(literal.atom()).result;
-    !vocabulary.is_lifted(atoms.describe(literal).symbol)
-        && (literal.holds() || result == SortId::BOOL || !atoms.is_anonymous(result))
+    if literal.holds() || result != SortId::BOOL {
+        return Ok(!literal.holds() && atoms.is_anonymous(result));
+    }
+    let table = atoms.layout.range(atoms.layout.tuple(literal.atom()).0);
+    budget.spend(table.len() as u64)?;
+    for other in table.map(|atom| Literal::new(atom, true)) {
+        if sample.column(other) == sample.column(literal)
+            && !background.admits(&[literal, !other], budget)?
+            && !background.admits(&[!literal, other], budget)?
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Drops each clause that the ones kept before it imply at every sampled size.

@@ -24,10 +24,13 @@ pub(crate) struct Candidate {
     source: usize,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(crate) enum Breadth {
-    /// One orbit at a time, without existentials.
+    /// Universal formulas for one orbit at a time, with a variable for each of its elements.
+    Plain,
+    /// Also with further variables.
     Universal,
+    /// Also merged and existential formulas.
     Usual,
     /// Also universal formulas with very many variables.
     Everything,
@@ -66,7 +69,7 @@ impl<'a> Candidates<'a> {
             for &orbit in &members {
                 self.infer_orbit(orbit, &diagrams[orbit], breadth)?;
             }
-            if members.len() > 1 && breadth != Breadth::Universal {
+            if members.len() > 1 && breadth >= Breadth::Usual {
                 let diagrams = members.iter().map(|&orbit| &diagrams[orbit]).collect_vec();
                 if diagrams.iter().all(|diagram| diagram.is_small(atoms, None)) {
                     self.offer(merged::of_super_orbit(&diagrams, self.evidence)?, members[0])?;
@@ -84,7 +87,7 @@ impl<'a> Candidates<'a> {
     ) -> Result<(), Exhausted> {
         let evidence = self.evidence;
         evidence.budget.spend(100 * diagram.tests.len() as u64)?;
-        if breadth != Breadth::Universal {
+        if breadth >= Breadth::Usual {
             for pattern in existential::uniform(diagram, evidence.atoms()) {
                 self.offer(Template::new(pattern, evidence).patterns(&diagram.values)?, orbit)?;
             }
@@ -94,10 +97,20 @@ impl<'a> Candidates<'a> {
         if could_beat(diagram.sorts.len() + diagram.tests.len())
             && (breadth == Breadth::Everything || diagram.is_small(evidence.atoms(), None))
         {
-            self.offer(constraint::universal(diagram, evidence)?, orbit)?;
+            let mut patterns = constraint::universal(diagram, evidence)?;
+            let is_unsettled = patterns.is_empty();
+            if is_unsettled && breadth >= Breadth::Usual {
+                for pattern in existential::adjacent(diagram, evidence.atoms()) {
+                    patterns.extend(Template::new(pattern, evidence).patterns(&diagram.values)?);
+                }
+            }
+            if is_unsettled && breadth > Breadth::Plain {
+                patterns.extend(constraint::universal_with_bystanders(diagram, evidence)?);
+            }
+            self.offer(patterns, orbit)?;
         }
         let kinds = diagram.tests.iter().unique_by(|test| (test.symbol, test.holds)).count();
-        if breadth != Breadth::Universal && could_beat(1 + kinds) {
+        if breadth >= Breadth::Usual && could_beat(1 + kinds) {
             self.offer(existential::mixed(diagram, evidence)?, orbit)?;
         }
         Ok(())

@@ -42,6 +42,7 @@ impl Search<'_> {
             if !self.is_wanted(cost + least + slack[item]) {
                 break;
             }
+            self.budget.spend(size as u64 / 2)?;
             let is_useful = |&other: &usize| self.is_wanted(cost + least + slack[other]);
             let rest = (rows.iter().filter(|row| !row.contains(&item)))
                 .map(|row| row.iter().copied().filter(is_useful).collect())

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 use orrery_finite::{End, Exploration, Instance, Options, Violation, bits, explore};
-use orrery_logic::{Budget, Exhausted, Expr};
+use orrery_logic::{Budget, Claim, Exhausted, Expr, Protocol, Span};
 use orrery_symbolic::{Engine, Set, Space, survey};
 
 use crate::Error;
@@ -114,12 +114,44 @@ impl Reach {
         if !self.satisfies(&Expr::and(formulas.iter().cloned()), budget)? {
             return Ok(false);
         }
+        let mut turn = FIRST_TURN;
+        loop {
+            match self.count_models(formulas, &budget.slice(turn)) {
+                Err(Error::Exhausted(Exhausted::Work)) => budget.check()?,
+                counted => return Ok(counted? == self.states),
+            }
+            if self.listed.is_some() {
+                let models = self.list_models(formulas, turn, budget)?;
+                if models.end() == End::Complete || models.states() > self.states {
+                    return Ok(models.states() == self.states);
+                }
+            }
+            turn = turn.saturating_mul(4);
+        }
+    }
+
+    fn count_models(&mut self, formulas: &[Expr], budget: &Budget) -> Result<BigUint, Error> {
         let space = self.space(budget)?;
         let mut models = space.all()?;
         for formula in formulas {
             models = space.restrict(models, formula)?;
         }
-        Ok(space.count(models) == self.states)
+        Ok(space.count(models))
+    }
+
+    /// They are the states of a protocol that may start in any of them and never moves.
+    fn list_models(
+        &self,
+        formulas: &[Expr],
+        work: u64,
+        budget: &Budget,
+    ) -> Result<Exploration, Error> {
+        let Protocol { signature, axioms, .. } = self.instance.protocol().clone();
+        let mut still = Protocol { signature, axioms, ..Protocol::default() };
+        let formula = Expr::and(formulas.iter().cloned());
+        still.init.guards.push(Claim { name: "R_min".into(), formula, span: Span::default() });
+        let instance = Instance::new(&still, &self.instance.request(), budget)?;
+        Ok(explore(&instance, &Options::default(), &budget.slice(work), &mut |_| {})?)
     }
 
     pub fn sample(&mut self, budget: &Budget) -> Result<Sample, Error> {

@@ -137,7 +137,7 @@ fn true_clauses_imply_every_short_clause_that_holds_at_both_sizes() {
         let mut small = large.clone();
         small[1] = 1;
         let both = [&large, &small];
-        if reachable(&protocol, &large).is_empty() {
+        if both.iter().any(|sizes| reachable(&protocol, sizes).is_empty()) {
             continue;
         }
         let samples = both.map(|sizes| {
@@ -145,7 +145,9 @@ fn true_clauses_imply_every_short_clause_that_holds_at_both_sizes() {
             let found = explore(&instance, &Options::default(), &budget, &mut |_| {}).unwrap();
             Sample::new(&instance, (0..found.orbits()).map(|at| found.packed(at)), &budget).unwrap()
         });
-        let clauses = true_clauses(&samples.each_ref(), 3, &budget).unwrap();
+        let [large, small] = samples.each_ref();
+        let read = |samples: [&Sample; 2]| true_clauses(&samples, 3, &budget).unwrap();
+        let clauses = [[large, small], [small, large]].map(read).concat();
         let bound = Expr::and(clauses.into_iter().map(|clause| clause.formula));
         let reached =
             both.iter().flat_map(|sizes| reachable(&protocol, sizes).into_keys()).collect_vec();

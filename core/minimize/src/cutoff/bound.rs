@@ -18,6 +18,8 @@ use crate::{Clause, Error, Sample, cost};
 
 /// The longest clauses that are tried in a proof.
 const MOST_LITERALS: usize = 5;
+/// Long clauses are read only from this many of the largest samples.
+const BASES_OF_LONG_CLAUSES: usize = 4;
 /// Clauses rarely need more variables of a sort than this.
 const AMPLE_SIZE: usize = 4;
 
@@ -39,8 +41,8 @@ pub(super) fn over_approximate(
     while !rows.is_empty() && table.violations.is_empty() {
         let samples = rows.iter().map(|row| &samples[row]).collect_vec();
         let bound = Bound { protocol, vocabulary: table.vocabulary, samples: &samples };
-        if let Some(clauses) = attempt(budget, work, |budget| bound.guaranteed(budget))? {
-            return bound.finding(clauses, work, budget).map(Some);
+        if let Some((pool, clauses)) = attempt(budget, work, |budget| bound.guaranteed(budget))? {
+            return bound.finding(pool, clauses, work, budget).map(Some);
         }
         rows.truncate(rows.len() * 2 / 3);
     }
@@ -68,47 +70,39 @@ struct Bound<'a> {
 }
 
 impl Bound<'_> {
-    /// The clauses read from each sample that no other exceeds in every sort.
-    fn clauses(&self, literals: usize, budget: &Budget) -> Result<Vec<(Pattern, Clause)>, Error> {
-        let sizes = |at: usize| self.samples[at].atoms.instance.sizes();
-        let exceeds = |a: usize, b: usize| {
-            sizes(a) != sizes(b) && sizes(a).iter().zip(sizes(b)).all(|(a, b)| a >= b)
-        };
-        let all = 0..self.samples.len();
-        let mut clauses = Vec::new();
-        for base in all.clone().filter(|&at| !all.clone().any(|other| exceeds(other, at))) {
-            let mut samples = self.samples.to_vec();
-            samples[..=base].rotate_right(1);
-            let evidence = Evidence { samples: &samples, budget };
-            clauses.extend(short_clauses(evidence, literals, self.vocabulary)?);
-        }
-        clauses.sort_by_key(|(_, clause)| clause.cost);
-        Ok(clauses.into_iter().unique_by(|(_, clause)| clause.formula.clone()).collect())
+    /// The clauses read from one sample that are true in all.
+    fn clauses(
+        &self,
+        base: usize,
+        literals: usize,
+        budget: &Budget,
+    ) -> Result<Vec<(Pattern, Clause)>, Error> {
+        let mut samples = self.samples.to_vec();
+        samples[..=base].rotate_right(1);
+        Ok(short_clauses(Evidence { samples: &samples, budget }, literals, self.vocabulary)?)
     }
 
-    fn guaranteed(&self, budget: &Budget) -> Result<Vec<Clause>, Error> {
-        let clauses = self.clauses(GUARANTEED_LITERALS, budget)?;
+    /// All the short clauses, and those among them that imply the rest.
+    fn guaranteed(&self, budget: &Budget) -> Result<(Vec<Clause>, Vec<Clause>), Error> {
+        let bases = (0..self.samples.len()).rev();
+        let read = bases.map(|base| self.clauses(base, GUARANTEED_LITERALS, budget));
+        let clauses: Vec<_> = read.flatten_ok().try_collect()?;
+        let cheapest_first = clauses.into_iter().sorted_by_key(|(_, clause)| clause.cost);
+        let clauses = cheapest_first.unique_by(|(_, clause)| clause.formula.clone()).collect_vec();
+        let all = clauses.iter().map(|(_, clause)| clause.clone()).collect();
         let samples = self.samples.iter().rev().copied().collect_vec();
-        Ok(without_consequences(clauses, Evidence { samples: &samples, budget })?)
+        Ok((all, without_consequences(clauses, Evidence { samples: &samples, budget })?))
     }
 
     /// Adds to `clauses` what a proof of the properties needs, as far as one is found.
-    fn finding(&self, clauses: Vec<Clause>, work: u64, budget: &Budget) -> Result<Finding, Error> {
-        let goals = self.protocol.properties.iter().map(|property| Clause {
-            formula: property.claim.formula.clone(),
-            cost: cost(&property.claim.formula, &self.protocol.signature),
-            primes: Vec::new(),
-        });
-        let goals = goals.collect_vec();
-        let mut support = Vec::new();
-        for literals in GUARANTEED_LITERALS..=MOST_LITERALS {
-            let search = |budget: &Budget| self.support(&goals, literals, budget);
-            let Some(found) = attempt(budget, 2 * work, search)? else { break };
-            support = found;
-            if goals.iter().all(|goal| support.contains(goal)) {
-                break;
-            }
-        }
+    fn finding(
+        &self,
+        pool: Vec<Clause>,
+        clauses: Vec<Clause>,
+        work: u64,
+        budget: &Budget,
+    ) -> Result<Finding, Error> {
+        let support = self.support(pool, work, budget)?;
         let all = support.iter().cloned().chain(clauses).unique_by(|clause| clause.formula.clone());
         let clauses = all.collect_vec();
         let true_at =
@@ -126,16 +120,45 @@ impl Bound<'_> {
         Ok(Finding::of_part(self.protocol, invariant, support.len(), work, budget))
     }
 
+    /// An inductive set with as many of the properties as possible. Longer clauses join the pool
+    /// for as long as some are missing.
     fn support(
         &self,
-        goals: &[Clause],
-        literals: usize,
+        mut pool: Vec<Clause>,
+        work: u64,
         budget: &Budget,
     ) -> Result<Vec<Clause>, Error> {
-        let short = self.clauses(literals, budget)?.into_iter().map(|(_, clause)| clause);
-        let pool = goals.iter().cloned().chain(short).collect_vec();
-        let formulas: Vec<Expr> = pool.iter().map(|clause| clause.formula.clone()).collect();
-        let chosen = inductive_support(self.protocol, &formulas, goals.len(), budget)?;
-        Ok(chosen.into_iter().map(|at| pool[at].clone()).collect())
+        let goals = self.protocol.properties.len();
+        let properties = self.protocol.properties.iter().map(|property| Clause {
+            formula: property.claim.formula.clone(),
+            cost: cost(&property.claim.formula, &self.protocol.signature),
+            primes: Vec::new(),
+        });
+        pool.splice(..0, properties);
+        let choose = |pool: &[Clause], budget: &Budget| {
+            let formulas: Vec<Expr> = pool.iter().map(|clause| clause.formula.clone()).collect();
+            let chosen = inductive_support(self.protocol, &formulas, goals, budget)?;
+            Ok::<_, Error>(chosen.into_iter().map(|at| pool[at].clone()).collect_vec())
+        };
+        let mut support =
+            attempt(budget, work, |budget| choose(&pool, budget))?.unwrap_or_default();
+        for literals in GUARANTEED_LITERALS + 1..=MOST_LITERALS {
+            let mut bases =
+                self.samples.len().saturating_sub(BASES_OF_LONG_CLAUSES)..self.samples.len();
+            attempt(budget, 2 * work, |budget| {
+                while !support.starts_with(&pool[..goals])
+                    && let Some(base) = bases.next()
+                {
+                    let longer =
+                        self.clauses(base, literals, budget)?.into_iter().map(|(_, clause)| clause);
+                    let helpers =
+                        pool.split_off(goals).into_iter().merge_by(longer, |a, b| a.cost <= b.cost);
+                    pool.extend(helpers.unique_by(|clause| clause.formula.clone()));
+                    support = choose(&pool, budget)?;
+                }
+                Ok::<_, Error>(())
+            })?;
+        }
+        Ok(support)
     }
 }

@@ -22,7 +22,7 @@ pub use report::{Invariant, Judgement, Row, Search, Status};
 use table::Table;
 
 /// The work that each stage may use, round by round.
-const ROUNDS: [u64; 3] = [300 * MILLI, 1500 * MILLI, 8000 * MILLI];
+const ROUNDS: [u64; 4] = [300 * MILLI, 900 * MILLI, 2700 * MILLI, 8000 * MILLI];
 /// How many steps the prover looks ahead for a violation at sizes that were not explored.
 const VIOLATION_DEPTH: usize = 8;
 const SUBSET_WORK: u64 = 500 * MILLI;

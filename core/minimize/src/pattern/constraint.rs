@@ -14,20 +14,34 @@ use crate::hitting;
 
 const MOST_TIED_CONSTRAINTS: usize = 6;
 
-/// The cheapest universal patterns that take in one prime orbit.
+/// The cheapest universal patterns that take in one prime orbit, with no variables but its own.
 pub(crate) fn universal(diagram: &Diagram, evidence: Evidence) -> Result<Vec<Pattern>, Exhausted> {
+    Template::new(diagram.pattern(), evidence).patterns(&diagram.values)
+}
+
+/// The same with further variables, for a prime whose own elements are not enough.
+pub(crate) fn universal_with_bystanders(
+    diagram: &Diagram,
+    evidence: Evidence,
+) -> Result<Vec<Pattern>, Exhausted> {
     let atoms = evidence.atoms();
-    let patterns = Template::new(diagram.pattern(), evidence).patterns(&diagram.values)?;
-    if !patterns.is_empty() {
-        return Ok(patterns);
-    }
     let mut wider = with_bystanders(diagram, atoms);
     if evidence.samples.len() > 1 {
         // The prime may also be unreachable only where there are enough other elements.
         diagram.sorts.iter().for_each(|&sort| wider.mention_all(atoms, sort));
     }
-    let template = Template::new(wider.pattern(), evidence);
-    Template { questions: questions(atoms, &wider.sorts), ..template }.patterns(&wider.values)
+    // In an order, a chain of strict steps places every bystander.
+    let is_useful = |test: &Test| {
+        let is_placed = |term: &Term| {
+            matches!(*term, Term::Outer(at) if at >= diagram.sorts.len()
+                && atoms.instance.orders().iter().any(|order| order.sort == wider.sorts[at]))
+        };
+        !test.terms.iter().any(is_placed)
+            || matches!(test.terms[..], [Term::Outer(above), Term::Outer(below)]
+                if test.symbol.is_some() && wider.values[above] == wider.values[below] + 1)
+    };
+    let questions = questions(atoms, &wider.sorts).into_iter().filter(is_useful).collect();
+    Template { questions, ..Template::new(wider.pattern(), evidence) }.patterns(&wider.values)
 }
 
 /// Facts about a prime's own elements may not settle it: what lies between them in an order

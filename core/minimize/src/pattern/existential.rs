@@ -121,6 +121,48 @@ fn exceptions(
     missing.iter().all(|at| exceptions.iter().any(|e| holds(e, at))).then_some(exceptions)
 }
 
+/// Patterns that say of the prime's elements that one is first or last in its order, or that
+/// nothing lies between two: each such remark alone, and all together. Their outer variables still
+/// need a constraint.
+pub(crate) fn adjacent(diagram: &Diagram, atoms: &Atoms) -> Vec<Pattern> {
+    let orders = atoms.instance.orders();
+    let mut remarks: Vec<Factor> = Vec::new();
+    for (inner, order) in orders.iter().enumerate() {
+        let at_most = |terms: [Term; 2]| Test {
+            symbol: Some(order.relation),
+            holds: true,
+            terms: terms[..].into(),
+        };
+        let variables = diagram.variables_of(order.sort);
+        let at = |place: usize| {
+            variables
+                .iter()
+                .find(|&&v| diagram.values[v] as usize == place)
+                .map(|&v| Term::Outer(v))
+        };
+        let size = atoms.instance.size(order.sort);
+        for gap in 0..=size {
+            let below =
+                gap.checked_sub(1).map(|place| Some(at_most([Term::Inner(inner), at(place)?])));
+            let above = (gap < size).then(|| Some(at_most([at(gap)?, Term::Inner(inner)])));
+            remarks.extend(
+                below
+                    .into_iter()
+                    .chain(above)
+                    .map(|side| Some(vec![side?]))
+                    .collect::<Option<Factor>>(),
+            );
+        }
+    }
+    let with = |remarks: &[Factor]| {
+        let mut pattern = diagram.pattern();
+        pattern.inner = orders.iter().map(|order| order.sort).collect();
+        pattern.factors.extend_from_slice(remarks);
+        pattern
+    };
+    remarks.chunks(1).chain((remarks.len() > 1).then_some(&remarks[..])).map(with).collect()
+}
+
 /// Patterns in which each member of the crowd plays one of a few roles, in any mixture. Together
 /// they take in orbits whose number grows with the instance.
 pub(crate) fn mixed(diagram: &Diagram, evidence: Evidence) -> Result<Vec<Pattern>, Exhausted> {

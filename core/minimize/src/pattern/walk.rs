@@ -279,7 +279,8 @@ impl<'a> Evidence<'a> {
         self,
         pattern: &Pattern,
     ) -> Result<Option<(&'a Atoms, Vec<Element>)>, Exhausted> {
-        for sample in self.samples {
+        // The first is the largest, and so the dearest to ask.
+        for sample in self.samples[1..].iter().chain(&self.samples[..1]) {
             self.budget.spend(20 * pattern.factors.len() as u64)?;
             if let Some(values) =
                 Family::new(pattern, &sample.atoms).witness(sample, self.budget)?
