@@ -1,6 +1,7 @@
 //! The benchmark. Each argument names a section to run; with none, all run. It prints Markdown.
 
 mod exploring;
+mod grading;
 mod languages;
 mod measure;
 mod minimizing;
@@ -21,6 +22,7 @@ const SECTIONS: &[Section] = &[
     ("reachable", exploring::known_counts),
     ("large", exploring::largest_instance),
     ("rumur", rumur::compare),
+    ("grading", grading::a_class),
     ("mercury", languages::mercury),
     ("threshold", threshold::each_property),
 ];

@@ -81,7 +81,7 @@ pub enum Command {
         #[arg(long)]
         all: bool,
     },
-    /// Print a link that opens the file in the playground
+    /// Print a link that opens the file, or a set of exercises, in the playground
     Link {
         #[command(flatten)]
         input: Input,
@@ -91,6 +91,8 @@ pub enum Command {
         #[arg(long, value_name = "URL", default_value = "http://localhost:8080/")]
         base: String,
     },
+    /// Grade a class's answers. With none, check that the exercises' own solutions pass
+    Grade(Grading),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -124,6 +126,22 @@ pub struct Instance {
 }
 
 #[derive(Args)]
+pub struct Grading {
+    /// The lecturer's file of exercises
+    #[arg(value_name = "EXERCISE")]
+    pub exercises: PathBuf,
+    /// A hand-in link, a file that holds one, or a protocol. --timeout is for each [default: 20]
+    #[arg(value_name = "ANSWER")]
+    pub answers: Vec<String>,
+    /// Grade this exercise of the set alone
+    #[arg(long, value_name = "NAME")]
+    pub only: Option<String>,
+    /// Print CSV instead of a table
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
+}
+
+#[derive(Args, Clone, Copy)]
 pub struct Limits {
     /// Answer `unknown` after this long
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]

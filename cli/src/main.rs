@@ -2,6 +2,7 @@
 
 mod arguments;
 mod files;
+mod grading;
 mod run;
 mod text;
 
@@ -9,7 +10,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use orrery_engine::api::{Job, Link, Report, Request, Task, Verdict, option};
+use orrery_engine::api::{ExerciseSet, Job, Link, Report, Request, Task, Verdict, option};
 use orrery_engine::{Lines, Refusal};
 use serde_json::json;
 
@@ -37,6 +38,7 @@ fn execute(cli: &Cli) -> Result<ExitCode, String> {
             return Ok(ExitCode::SUCCESS);
         }
         Command::Link { input, instance, base } => return link(input, instance, base, cli.json),
+        Command::Grade(grading) => return grading::run(grading, &cli.limits, cli.json),
         Command::Check { input } => (input, request(input, Task::Check)?),
         Command::Explore { input, instance, first } => {
             let mut request = request(input, Task::Explore)?;
@@ -83,6 +85,10 @@ fn link(input: &Input, instance: &Instance, base: &str, json: bool) -> Result<Ex
         ..Link::default()
     };
     instance.apply_to(&mut link.settings);
+    if ExerciseSet::is_meant_by(&link.document.text) {
+        let set = grading::parse_set(&link.document.text, &input.file)?;
+        link = set.link_to(&set.exercises[0]);
+    }
     let page = base.split_once('#').map_or(base, |(page, _)| page);
     let url = format!("{page}#{}", link.to_fragment().map_err(|error| error.to_string())?);
     let line = if json { json!({ "verdict": Verdict::Ok, "link": url }).to_string() } else { url };
@@ -108,7 +114,11 @@ fn conclude(report: &Report, path: &str, source: &str, json: bool) -> ExitCode {
             print(&text::report(report));
         }
     }
-    ExitCode::from(match report.verdict {
+    exit_code(report.verdict)
+}
+
+fn exit_code(verdict: Verdict) -> ExitCode {
+    ExitCode::from(match verdict {
         Verdict::Ok | Verdict::Proved | Verdict::Holds | Verdict::Bounded | Verdict::Reachable => 0,
         Verdict::Violated | Verdict::NotInductive | Verdict::Vacuous | Verdict::Unmet => 1,
         Verdict::Error => 2,

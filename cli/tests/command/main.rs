@@ -1,5 +1,6 @@
 //! The `orrery` command, run as a user runs it.
 
+mod classroom;
 mod first_order;
 mod gallery;
 mod inputs;

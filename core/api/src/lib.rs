@@ -1,6 +1,7 @@
 //! Everything that crosses between the engine and a front end, as plain data that is the same
 //! for every language. It is a crate of its own so that the page need not link the engines.
 
+mod classroom;
 mod counts;
 mod editor;
 mod event;
@@ -16,6 +17,7 @@ mod settings;
 mod step;
 mod svg;
 
+pub use classroom::*;
 pub use counts::*;
 pub use editor::*;
 pub use event::*;

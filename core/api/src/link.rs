@@ -8,7 +8,7 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
-use crate::{Document, Move, Settings, limits};
+use crate::{Assignment, Document, HandIn, Move, Settings, limits};
 
 const VERSION: &str = "v1";
 /// Room for the longest source once it is escaped as JSON, and for a long trace.
@@ -27,6 +27,11 @@ pub struct Link {
     pub tab: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trace: Vec<Move>,
+    /// The exercise that the document answers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub assignment: Option<Assignment>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hand_in: Option<HandIn>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,6 +128,7 @@ mod tests {
                 arguments: [pair("to", "node1"), pair("from", "node0")].into(),
                 choices: [pair("lost", "false")].into(),
             }],
+            ..Link::default()
         }
     }
 

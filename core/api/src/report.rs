@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Breach, ClauseDetail, CutoffRow, Figure, Invariant, Location, Message, Pipeline, ProofGrid,
-    Sizes, SmtQuery, TraceStep, Verdict,
+    Breach, ClauseDetail, CutoffRow, Figure, Grade, Invariant, Location, Message, Pipeline,
+    ProofGrid, Sizes, SmtQuery, TraceStep, Verdict,
 };
 
 /// Each field is present only where it applies. Counts are decimal strings.
@@ -37,6 +37,8 @@ pub struct Report {
     pub histogram: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub engine: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub never_fired: Vec<String>,
 
     /// R_min, or an inferred proof. It may rightly be empty.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -71,6 +73,8 @@ pub struct Report {
     pub smt2: Vec<SmtQuery>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub completions: Vec<SketchCompletion>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub grades: Vec<Grade>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub figures: Vec<Figure>,
     /// The input with the invariants added.

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Document, EditorQuery, GraphQuery, GroundLiteral, Settings, StepQuery};
+use crate::{
+    Answer, Document, EditorQuery, Exercise, GraphQuery, GroundLiteral, Settings, StepQuery,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Request {
@@ -56,6 +58,14 @@ pub enum Task {
     },
     /// Draws the model itself: a process's state machine, a layered or a phase automaton.
     Diagram,
+    Grade {
+        exercise: Box<Exercise>,
+        answer: Answer,
+    },
+    /// Checks that each solution passes, and that each starting text does not.
+    Review {
+        exercises: Vec<Exercise>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

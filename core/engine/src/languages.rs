@@ -2,7 +2,10 @@
 
 use orrery_api::{Document, Language, Settings};
 
-use crate::{Model, Refusal};
+use crate::Model;
+use crate::first_order::FirstOrder;
+use crate::mercury::Mercury;
+use crate::threshold::Threshold;
 
 pub fn language_of(document: &Document) -> Language {
     document.language.unwrap_or_else(|| detect(&document.text))
@@ -29,24 +32,12 @@ fn detect(text: &str) -> Language {
     most_voted.unwrap_or_default()
 }
 
-pub fn open<'a>(
-    language: Language,
-    text: &'a str,
-    settings: &Settings,
-) -> Result<Box<dyn Model + 'a>, Refusal> {
-    #[cfg(feature = "first-order")]
-    if language.is_first_order() {
-        return Ok(Box::new(crate::first_order::FirstOrder::open(text, language, settings)));
+pub fn open<'a>(language: Language, text: &'a str, settings: &Settings) -> Box<dyn Model + 'a> {
+    match language {
+        Language::Ivy | Language::Mypyvy => Box::new(FirstOrder::open(text, language, settings)),
+        Language::Mercury => Box::new(Mercury::new(text)),
+        Language::Threshold => Box::new(Threshold::new(text)),
     }
-    #[cfg(feature = "threshold")]
-    if language == Language::Threshold {
-        return Ok(Box::new(crate::threshold::Threshold::new(text)));
-    }
-    #[cfg(feature = "mercury")]
-    if language == Language::Mercury {
-        return Ok(Box::new(crate::mercury::Mercury::new(text)));
-    }
-    Err(Refusal::request(format!("this build does not read {}", language.title())))
 }
 
 #[cfg(test)]

@@ -3,25 +3,23 @@
 //! Each language implements [`Model`], and [`System`] for one of its instances. Everything
 //! else here, and both front ends, are written once against those two traits.
 
+pub mod classroom;
 pub mod draw;
 mod editor;
-#[cfg(feature = "first-order")]
 mod first_order;
 mod graph;
 mod languages;
 mod lines;
-#[cfg(feature = "mercury")]
 mod mercury;
 mod model;
 pub mod picture;
 mod step;
 mod system;
-#[cfg(feature = "threshold")]
 mod threshold;
 pub mod wording;
 
 pub use lines::Lines;
-pub use model::{Context, Model, Outline, Refusal};
+pub use model::{Context, Fixtures, Model, Outline, Refusal};
 pub use orrery_api as api;
 pub use orrery_logic::Budget;
 pub use system::{Disabled, Moves, System};
@@ -45,8 +43,13 @@ fn dispatch(request: &Request, context: &Context) -> Result<EventBody, Refusal> 
     if request.document.text.len() > limits::SOURCE_BYTES {
         return Err(Refusal::request("the text is over the limit of 1 MB"));
     }
+    if let Job::Run(task) = &request.job
+        && let Some(report) = classroom::answer(task, context.budget)
+    {
+        return Ok(EventBody::Done(Box::new(report)));
+    }
     let language = languages::language_of(&request.document);
-    let model = languages::open(language, &request.document.text, &request.settings)?;
+    let model = languages::open(language, &request.document.text, &request.settings);
     Ok(match &request.job {
         Job::Editor(query) => EventBody::Editor(editor::answer(query, language, &*model, context)),
         _ if model.diagnostics().iter().any(|diagnostic| diagnostic.is_error()) => {

@@ -14,6 +14,10 @@ pub trait Model {
 
     fn outline(&self) -> Outline;
 
+    fn fixtures(&self) -> Fixtures {
+        Fixtures::default()
+    }
+
     fn hover(&self, offset: usize) -> Option<(Span, String)>;
 
     fn completions(&self, offset: usize) -> Vec<Completion>;
@@ -40,6 +44,15 @@ pub struct Outline {
     pub tokens: Vec<(Span, TokenClass)>,
     pub sizes: Vec<SizeControl>,
     pub options: Vec<OptionControl>,
+}
+
+/// What the repair of an exercise must leave alone, in words, such as "axiom `r(X)`". Only a
+/// language in which an action's body could smuggle in a declaration needs any.
+#[derive(Default)]
+pub struct Fixtures {
+    pub exactly: Vec<String>,
+    /// A repair may add to these.
+    pub at_least: Vec<String>,
 }
 
 #[derive(Clone, Copy)]

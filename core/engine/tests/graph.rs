@@ -1,5 +1,4 @@
 //! The graph and the stepper, through the engine's one entry point.
-#![cfg(feature = "first-order")]
 
 use itertools::Itertools;
 use orrery_api::{

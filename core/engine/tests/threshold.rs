@@ -1,5 +1,3 @@
-#![cfg(feature = "threshold")]
-
 use orrery_engine::api::*;
 use orrery_engine::{Budget, answer};
 

@@ -101,10 +101,13 @@ impl Encoding {
     /// The part of `within` where `lit` is true. Conjuncts are applied one at a time, since a
     /// formula over all states can be far larger than its meeting with a small set.
     pub fn restrict(&mut self, mut within: Bdd, lit: Lit) -> Result<Bdd, Exhausted> {
-        let (negated, conjuncts) = match self.circuit.node(lit) {
-            Node::And(inputs) => (lit.is_negated(), inputs.to_vec()),
-            _ => (false, vec![lit]),
-        };
+        let negated = lit.is_negated() && matches!(self.circuit.node(lit), Node::And(_));
+        let mut conjuncts = self.circuit.conjuncts(if negated { !lit } else { lit });
+        // The short ones rule out the most, which keeps the longer ones from blowing up.
+        conjuncts.sort_by_key(|&conjunct| match self.circuit.node(conjunct) {
+            Node::And(inputs) => inputs.len(),
+            _ => 0,
+        });
         let whole = within;
         for conjunct in conjuncts {
             let diagram = self.diagram(conjunct)?;

@@ -2,6 +2,7 @@
 //! surrounds the results, and `tabs` draws the results.
 
 pub mod browser;
+mod coursework;
 mod drafts;
 mod frame;
 mod gallery;

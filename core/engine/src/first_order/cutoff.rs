@@ -41,6 +41,7 @@ impl Subject<'_> {
             report.summary = self.refuted_start(&start.cells).unwrap_or(report.summary);
         }
         self.add_invariant(&mut report, &search);
+        report.sizes = report.properties.iter().find_map(|it| it.sizes.clone()).or(report.sizes);
         Ok(report)
     }
 

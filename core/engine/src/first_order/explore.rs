@@ -98,6 +98,7 @@ impl Subject<'_> {
         report.summary += &Self::extent(survey);
         if survey.end == End::Complete && !survey.never_fired.is_empty() {
             let idle = survey.never_fired.iter().map(|&action| &*self.protocol[action].name);
+            report.never_fired = idle.clone().map(String::from).collect();
             report.notes.push(format!("Never enabled at these sizes: {}.", listed(idle)));
         }
         report

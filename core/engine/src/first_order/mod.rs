@@ -1,5 +1,6 @@
 //! Ivy and mypyvy: the engines' answers about one `Protocol`, turned into reports.
 
+mod comparing;
 mod counterexample;
 mod cutoff;
 mod describe;
@@ -21,7 +22,7 @@ use orrery_finite::{Features, Instance, Sizes};
 use orrery_logic::{Budget, Diagnostic, PropertyKind, Protocol, Span};
 use orrery_syntax::Parsed;
 
-use crate::{Context, Model, Outline, Refusal, System};
+use crate::{Context, Fixtures, Model, Outline, Refusal, System};
 
 /// What an outline may spend on recognising quorums, since it runs on every keystroke.
 const OUTLINE_WORK: u64 = 1_000_000;
@@ -118,6 +119,10 @@ impl Model for FirstOrder {
 
     fn has_diagram(&self) -> bool {
         self.parsed.protocol.as_ref().is_some_and(|protocol| protocol.automaton.is_some())
+    }
+
+    fn fixtures(&self) -> Fixtures {
+        self.parsed.protocol.as_ref().map(|it| self.fixtures_of(it)).unwrap_or_default()
     }
 
     fn hover(&self, offset: usize) -> Option<(Span, String)> {

@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use crate::session::{Run, Session, Status, use_progress, use_session};
 use crate::tabs::Tab;
+use crate::tabs::classroom::ExerciseBanner;
 use crate::widgets::{Icon, Prose, VerdictBadge, VerdictLook};
 
 /// The run that the banner speaks of: of those that judged the current text, one that is still
@@ -12,7 +13,7 @@ use crate::widgets::{Icon, Prose, VerdictBadge, VerdictLook};
 pub fn leading_run(session: &Session) -> Option<&Run> {
     let judges = |run: &&Run| match run.task {
         Task::ExplainClause { .. } | Task::TryLemma { .. } | Task::BuildLemma { .. } => false,
-        Task::Diagram => false,
+        Task::Diagram | Task::Grade { .. } | Task::Review { .. } => false,
         // A proof that a tab tried by itself is news only if it settles the matter.
         Task::Verify { .. } if !run.asked => {
             matches!(run.verdict(), Some(Verdict::Proved | Verdict::Violated))
@@ -33,6 +34,9 @@ pub fn Banner() -> Html {
     let run = leading_run(&session);
     let current = run.filter(|run| !session.is_stale(run));
     let verdict = current.and_then(Run::verdict);
+    if session.coursework().is_some() && run.and_then(Run::verdict) != Some(Verdict::Error) {
+        return html! { <ExerciseBanner /> };
+    }
     // An old result stays, dimmed, unless the new one is slow to come.
     let run = if session.is_busy() { current } else { run };
     let badge = run.and_then(Run::verdict);

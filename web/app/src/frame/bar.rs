@@ -5,6 +5,7 @@ use yew::prelude::*;
 use super::{examples::Examples, help::Help, options::Options, share::Share, sizes::SizeControls};
 use crate::browser;
 use crate::session::{Session, use_session};
+use crate::tabs::classroom::Exercises;
 use crate::widgets::{DialogButton, Icon};
 
 #[derive(PartialEq, Properties)]
@@ -25,6 +26,9 @@ pub fn Bar(props: &BarProps) -> Html {
                     <DialogButton title="Examples" wide=true label={html! {
                         <>{"Examples"}<Icon name="chevron-down" /></>
                     }}><Examples /></DialogButton>
+                    <DialogButton title="Exercises" wide=true label={html! { "Exercises" }}>
+                        <Exercises />
+                    </DialogButton>
                 }
             </div>
             <div class="bar-group bar-settings">

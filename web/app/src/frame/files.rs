@@ -4,7 +4,7 @@ use gloo::events::{EventListener, EventListenerOptions};
 use gloo::file::File;
 use gloo::file::futures::read_as_text;
 use gloo::utils::window;
-use orrery_api::{Document, Language, Link, limits};
+use orrery_api::{Document, ExerciseSet, Language, Link, limits};
 use wasm_bindgen::JsCast;
 use web_sys::FileList;
 use yew::prelude::*;
@@ -28,6 +28,10 @@ async fn read(file: &File) -> Result<Link, String> {
         return Err("it is over the limit of 1 MB".into());
     }
     let text = read_as_text(file).await.map_err(|error| error.to_string())?;
+    if ExerciseSet::is_meant_by(&text) {
+        let set: ExerciseSet = text.parse().map_err(|error| format!("{error}"))?;
+        return Ok(set.link_to(&set.exercises[0]));
+    }
     let document = Document { language: Language::of_file(&file.name()), text };
     Ok(Link { name: Some(file.name()), document, ..Link::default() })
 }

@@ -13,9 +13,12 @@ pub use run::{Input, Run, Status};
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use orrery_api::{Analysis, EventBody, Job, Language, Link, Location, Move, Settings, Sizes, Task};
+use orrery_api::{
+    Analysis, EventBody, ExerciseKind, Job, Language, Link, Location, Move, Settings, Sizes, Task,
+};
 use yew::Callback;
 
+use crate::coursework::Coursework;
 use crate::drafts::{DraftRef, Drafts};
 use crate::tabs::Tab;
 use crate::workers::Resident;
@@ -41,6 +44,9 @@ struct State {
     busy: bool,
     trace: Rc<Vec<Move>>,
     tab: Tab,
+    coursework: Option<Rc<Coursework>>,
+    /// The Author tab has been opened, and stays on offer.
+    authoring: bool,
     revealed: Option<Rc<Location>>,
     notices: Vec<String>,
     megabytes: u32,
@@ -67,7 +73,20 @@ impl State {
             settings: self.input.settings.clone(),
             tab: Some(self.tab.name().into()),
             trace: self.trace.to_vec(),
+            assignment: self.coursework.as_ref().map(|work| work.assignment.clone()),
+            hand_in: None,
         }
+    }
+
+    /// What the text and the trace say in answer to the open exercise.
+    fn answer(&self) -> orrery_api::Answer {
+        let mut answer = orrery_api::Answer::default();
+        match self.coursework.as_ref().map(|work| work.exercise().kind) {
+            Some(ExerciseKind::Reach) => answer.trace = self.trace.to_vec(),
+            Some(kind) if kind.is_written() => answer.text.clone_from(&self.input.document.text),
+            _ => {}
+        }
+        answer
     }
 }
 
@@ -254,7 +273,20 @@ impl Session {
     }
 
     pub fn tab(&self) -> Tab {
-        if self.state.tab.applies(self) { self.state.tab } else { Tab::default() }
+        let mut candidates = [self.state.tab, Tab::Exercise].into_iter();
+        candidates.find(|tab| tab.applies(self)).unwrap_or_default()
+    }
+
+    pub fn coursework(&self) -> Option<&Coursework> {
+        self.state.coursework.as_deref()
+    }
+
+    pub fn answer(&self) -> orrery_api::Answer {
+        self.state.answer()
+    }
+
+    pub fn is_authoring(&self) -> bool {
+        self.state.authoring
     }
 
     pub fn set_tab(&self, tab: Tab) {

@@ -17,6 +17,7 @@ use super::keeper::Keeper;
 use super::schedule::Schedule;
 use super::{Input, Session, State};
 use crate::browser::{self, Store};
+use crate::coursework::Coursework;
 use crate::drafts::DraftRef;
 use crate::gallery;
 use crate::tabs::Tab;
@@ -157,7 +158,10 @@ impl SessionProvider {
                 self.edit(self.state.input.document.text.clone(), Some(language));
             }
             Action::SetSettings(settings) => self.set_settings(settings),
-            Action::SetTrace(moves) => self.change_kept().trace = moves.into(),
+            Action::SetTrace(moves) => {
+                self.change_kept().trace = moves.into();
+                self.keep_answer();
+            }
             Action::ShowTrace(sizes, moves) => {
                 if let Some(sizes) = sizes {
                     self.set_settings(Settings { sizes, ..self.state.input.settings.clone() });
@@ -165,7 +169,10 @@ impl SessionProvider {
                 self.change_kept().trace = moves.into();
                 self.change().tab = Tab::Step;
             }
-            Action::SetTab(tab) => self.change_kept().tab = tab,
+            Action::SetTab(tab) => {
+                self.change_kept().tab = tab;
+                self.change().authoring |= tab == Tab::Author;
+            }
             Action::SetMegabytes(megabytes) => {
                 Store::lasting().set(MEMORY_KEY, &megabytes.to_string());
                 self.change().megabytes = megabytes;
@@ -245,7 +252,24 @@ impl SessionProvider {
         }
     }
 
-    fn open(&mut self, link: Link, draft: Option<DraftRef>) {
+    fn keep_answer(&self) {
+        if let Some(work) = &self.state.coursework {
+            let now = self.state.answer();
+            work.record(|kept| (kept.answer.text, kept.answer.trace) = (now.text, now.trace));
+        }
+    }
+
+    fn take_coursework(&mut self, link: &mut Link) -> Option<Rc<Coursework>> {
+        let opened = Coursework::open(link.assignment.take()?);
+        let complain = |why: &_| self.notify(format!("The exercise could not be opened: {why}."));
+        let work = opened.inspect_err(complain).ok()?;
+        work.resume(link);
+        link.tab.get_or_insert(Tab::Exercise.name().into());
+        Some(work.into())
+    }
+
+    fn open(&mut self, mut link: Link, draft: Option<DraftRef>) {
+        let coursework = self.take_coursework(&mut link);
         self.keeper.leave(&self.state.link(), draft);
         self.schedule.stop(Rc::make_mut(&mut self.state));
         let old = self.change();
@@ -258,6 +282,8 @@ impl SessionProvider {
                 .unwrap_or_default(),
             notices: std::mem::take(&mut old.notices),
             megabytes: old.megabytes,
+            coursework,
+            authoring: old.authoring || link.tab.as_deref() == Some(Tab::Author.name()),
             ..blank_state()
         };
         self.typing = None;
@@ -271,6 +297,7 @@ impl SessionProvider {
         self.keeper.note_edit();
         self.typing = Some(self.after(TYPING_PAUSE_MILLIS, Action::TypingPaused));
         self.revise(Document { language, text }, self.state.input.settings.clone());
+        self.keep_answer();
     }
 
     fn set_settings(&mut self, settings: Settings) {
@@ -341,6 +368,8 @@ fn blank_state() -> State {
         busy: false,
         trace: Rc::default(),
         tab: Tab::default(),
+        coursework: None,
+        authoring: false,
         revealed: None,
         notices: vec![],
         megabytes: megabytes.unwrap_or(DEFAULT_MEGABYTES),

@@ -25,7 +25,7 @@ pub fn ProofTab() -> Html {
     let run = use_run((!is_sketch).then_some(VERIFY));
     html! {
         <>
-            if session.language().is_first_order() { <SearchBar /> }
+            if session.language().is_first_order() && session.coursework().is_none() { <SearchBar /> }
             <div class="sheet">
                 {searches(&session)}
                 {completions(&session, is_sketch)}
