@@ -27,6 +27,7 @@ pub fn InvariantTab() -> Html {
         return waiting(&session, "Exploring…");
     };
     let is_cutoff = run.task == Task::Cutoff;
+    let is_in_banner = run.status == Status::Done && session.runs().last() == Some(run);
     let search = {
         let all_sizes = all_sizes.clone();
         session.on(move |session, _| {
@@ -50,7 +51,7 @@ pub fn InvariantTab() -> Html {
             </div>
             <div class={classes!("sheet", staleness(&session, run))}>
                 if is_cutoff {
-                    {outcome(run, "Growing the sizes…")}
+                    if !is_in_banner { {outcome(run, "Growing the sizes…")} }
                     {for report.map(cutoff_table)}
                 }
                 if report.is_some_and(|report| report.invariants.is_some()) {

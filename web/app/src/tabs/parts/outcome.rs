@@ -1,6 +1,6 @@
 //! What a run has found, and what stands in for it until it has.
 
-use orrery_api::{PropertyReport, Report, Sizes, TraceStep};
+use orrery_api::{PropertyReport, Report, Sizes, TraceStep, Verdict};
 use yew::prelude::*;
 
 use super::{breach, counted, figures, source_link};
@@ -17,7 +17,9 @@ pub fn placeholder(text: &str) -> Html {
 
 /// Says what is being done, unless errors in the text keep it from starting.
 pub fn waiting(session: &Session, doing: &str) -> Html {
-    let is_blocked = session.checked().is_none() && session.fresh_analysis().is_some();
+    let is_refused = session.live().is_some_and(|run| run.verdict() == Some(Verdict::Error));
+    let is_blocked =
+        session.checked().is_none() && (is_refused || session.fresh_analysis().is_some());
     placeholder(if is_blocked { "Results appear here once the text has no errors." } else { doing })
 }
 
@@ -36,11 +38,8 @@ pub fn outcome(run: &Run, doing: &str) -> Html {
     };
     html! {
         <p class="outcome" role="status" data-outcome={run.verdict().map(|verdict| verdict.word())}>
-            if let Some(verdict) = run.verdict() {
-                <VerdictBadge {verdict} />
-            } else {
-                <span class="spinner" />
-            }
+            if run.status == Status::Running { <span class="spinner" /> }
+            if let Some(verdict) = run.verdict() { <VerdictBadge {verdict} /> }
             <span><Prose text={sentence} /></span>
         </p>
     }

@@ -86,12 +86,11 @@ fn keep_focus(panel: &NodeRef, was_pressed: bool) {
 fn button((step, changes): &(Move, bool), has_twin: bool, on_move: &Callback<Move>) -> Html {
     let arguments = Vec::from_iter(step.arguments.values().map(String::as_str)).join(", ");
     let choices = if has_twin { bindings(&step.choices) } else { String::new() };
-    let remark = if *changes { "" } else { "changes nothing" };
-    let (label, step) = ([&*step.to_string(), &choices, remark].join(" "), step.clone());
-    let label = label.trim_end().to_string();
+    let (action, step) = (format!("{} ", step.action), step.clone());
     html! {
-        <button class={classes!("move", (!changes).then_some("idle"))} aria-label={label.clone()}
-            title={label} onclick={on_move.reform(move |_| step.clone())}>
+        <button class={classes!("move", (!changes).then_some("idle"))}
+            title={(!changes).then_some("Changes nothing")} onclick={on_move.reform(move |_| step.clone())}>
+            <span class="visually-hidden">{action}</span>
             if arguments.is_empty() && choices.is_empty() { {"take"} } else { {arguments} }
             if !choices.is_empty() { <span class="choices">{choices}</span> }
         </button>
