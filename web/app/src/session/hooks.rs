@@ -5,7 +5,7 @@ use std::rc::Rc;
 use orrery_api::{EventBody, Job, Progress, Task};
 use yew::prelude::*;
 
-use super::provider::Action;
+use super::action::Action;
 use super::{Input, Run, Session};
 
 #[hook]

@@ -1,5 +1,7 @@
 //! The page's state, and all that a component may do to it.
 
+mod action;
+mod controller;
 mod hooks;
 mod keeper;
 mod provider;
@@ -22,7 +24,7 @@ use crate::coursework::Coursework;
 use crate::drafts::{DraftRef, Drafts};
 use crate::tabs::Tab;
 use crate::workers::Resident;
-use provider::Action;
+use action::Action;
 use run::same_kind;
 
 #[derive(Clone)]

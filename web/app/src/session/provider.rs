@@ -1,130 +1,49 @@
-//! The component that owns the state. A change to the input is analysed at once; when typing
-//! pauses, the input settles, and the task that follows typing runs on it.
+//! The component that offers the session to all the others.
 
-use std::rc::Rc;
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
 
 use gloo::events::{EventListener, EventListenerOptions};
-use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
-use orrery_api::{
-    Document, EditorAnswer, EditorQuery, EventBody, Job, Language, Link, Location, Move, Progress,
-    Settings, Severity, Sizes, Task,
-};
-use yew::html::{ChildrenProps, Scope};
+use orrery_api::Progress;
+use yew::html::ChildrenProps;
 use yew::prelude::*;
 
-use super::keeper::Keeper;
-use super::schedule::Schedule;
-use super::{Input, Session, State};
-use crate::browser::{self, Store};
-use crate::coursework::Coursework;
-use crate::drafts::DraftRef;
-use crate::gallery;
-use crate::tabs::Tab;
-use crate::workers::{Outcome, Resident, Ticket};
-
-const TYPING_PAUSE_MILLIS: u32 = 150;
-const SAVE_MILLIS: u32 = 300;
-const BUSY_MILLIS: u32 = 200;
-const MEMORY_KEY: &str = "orrery.megabytes";
-const DEFAULT_MEGABYTES: u32 = 1024;
-const NOT_SAVED: &str = "This browser would not store your draft: its storage is full or blocked. \
-    Download the file to keep your work.";
-
-pub enum Action {
-    Open(Box<Link>, Option<DraftRef>),
-    OpenFragment,
-    Rename(String),
-    Edit(String),
-    Rewrite(String),
-    Replace(String),
-    SetLanguage(Language),
-    SetSettings(Settings),
-    SetTrace(Vec<Move>),
-    ShowTrace(Option<Sizes>, Vec<Move>),
-    SetTab(Tab),
-    SetMegabytes(u32),
-    Reveal(Location),
-    Notify(String),
-    Dismiss(String),
-    Want(Task),
-    Start(Task, Option<usize>),
-    Stop,
-    Analysed(EventBody),
-    TypingPaused,
-    Heard(Outcome),
-    StillRunning,
-    Save,
-}
+use super::Session;
+use super::action::Action;
+use super::controller::Controller;
 
 pub struct SessionProvider {
-    state: Rc<State>,
-    progress: Progress,
-    scope: Scope<Self>,
-    send: Callback<Action>,
-    resident: Resident,
-    schedule: Schedule,
-    keeper: Keeper,
-    analysing: Option<Ticket>,
-    typing: Option<Timeout>,
-    saving: Option<Timeout>,
-    becoming_busy: Option<Timeout>,
+    controller: Rc<RefCell<Controller>>,
     _listeners: [EventListener; 4],
 }
 
 impl Component for SessionProvider {
-    type Message = Action;
+    type Message = ();
     type Properties = ChildrenProps;
 
     fn create(context: &Context<Self>) -> Self {
         let scope = context.link().clone();
-        let keeper = Keeper::default();
-        let mut provider = Self {
-            state: Rc::new(blank_state()),
-            progress: Progress::default(),
-            send: scope.callback(|action| action),
-            resident: Resident::start(),
-            schedule: Schedule::new(scope.callback(Action::Heard)),
-            _listeners: listen(&scope, &keeper),
-            scope,
-            keeper,
-            analysing: None,
-            typing: None,
-            saving: None,
-            becoming_busy: None,
-        };
-        if let Some((link, draft)) = Keeper::restore() {
-            provider.open(link, draft);
-        } else if !provider.open_fragment() {
-            provider.open(gallery::first(), None);
-        }
-        provider
-    }
-
-    fn update(&mut self, _: &Context<Self>, action: Action) -> bool {
-        self.act(action);
-        if self.schedule.advance() {
-            self.progress = Progress::default();
-            self.becoming_busy = Some(self.after(BUSY_MILLIS, Action::StillRunning));
-        }
-        if self.schedule.running() != self.state.running.as_ref() {
-            let state = Rc::make_mut(&mut self.state);
-            state.running = self.schedule.running().cloned();
-            state.busy &= state.running.is_some();
-        }
-        true
+        let controller = Rc::new_cyclic(|controller: &Weak<RefCell<Controller>>| {
+            let controller = controller.clone();
+            // Only the redrawing is left to Yew. Its queue may lag, and a page that is being
+            // closed would never get to the last keystroke.
+            RefCell::new(Controller::start(Callback::from(move |action| {
+                if let Some(controller) = controller.upgrade() {
+                    controller.borrow_mut().handle(action);
+                    scope.send_message(());
+                }
+            })))
+        });
+        let _listeners = listen(controller.borrow().session());
+        Self { controller, _listeners }
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let session = Session {
-            state: self.state.clone(),
-            send: self.send.clone(),
-            resident: self.resident.clone(),
-            drafts: self.keeper.drafts.clone(),
-        };
+        let controller = self.controller.borrow();
         html! {
-            <ContextProvider<Session> context={session}>
-                <ContextProvider<Progress> context={self.progress.clone()}>
+            <ContextProvider<Session> context={controller.session()}>
+                <ContextProvider<Progress> context={controller.progress.clone()}>
                     {context.props().children.clone()}
                 </ContextProvider<Progress>>
             </ContextProvider<Session>>
@@ -132,256 +51,11 @@ impl Component for SessionProvider {
     }
 }
 
-impl SessionProvider {
-    fn act(&mut self, action: Action) {
-        match action {
-            Action::Open(link, draft) => {
-                browser::clear_fragment();
-                self.open(*link, draft);
-            }
-            Action::OpenFragment => drop(self.open_fragment()),
-            Action::Rename(name) => {
-                self.keeper.note_edit();
-                self.change_kept().name = name;
-            }
-            Action::Edit(text) => self.edit(text, self.state.input.document.language),
-            Action::Rewrite(text) => {
-                self.change().rewritten += 1;
-                self.edit(text, self.state.input.document.language);
-            }
-            Action::Replace(text) => {
-                // Another text altogether, perhaps in another language. The last keeps its draft.
-                self.keeper.leave(&self.state.link(), None);
-                self.edit(text, None);
-            }
-            Action::SetLanguage(language) => {
-                self.edit(self.state.input.document.text.clone(), Some(language));
-            }
-            Action::SetSettings(settings) => self.set_settings(settings),
-            Action::SetTrace(moves) => {
-                self.change_kept().trace = moves.into();
-                self.keep_answer();
-            }
-            Action::ShowTrace(sizes, moves) => {
-                if let Some(sizes) = sizes {
-                    self.set_settings(Settings { sizes, ..self.state.input.settings.clone() });
-                }
-                self.change_kept().trace = moves.into();
-                self.change().tab = Tab::Step;
-            }
-            Action::SetTab(tab) => {
-                self.change_kept().tab = tab;
-                self.change().authoring |= tab == Tab::Author;
-            }
-            Action::SetMegabytes(megabytes) => {
-                Store::lasting().set(MEMORY_KEY, &megabytes.to_string());
-                self.change().megabytes = megabytes;
-            }
-            Action::Reveal(location) => self.change().revealed = Some(location.into()),
-            Action::Notify(message) => self.notify(message),
-            Action::Dismiss(message) => self.change().notices.retain(|each| *each != message),
-            Action::Want(task) => self.schedule.want(Rc::make_mut(&mut self.state), task),
-            Action::Start(task, depth) => {
-                self.schedule.start(Rc::make_mut(&mut self.state), task, depth);
-                self.change().busy = true;
-            }
-            Action::Stop => self.schedule.stop(Rc::make_mut(&mut self.state)),
-            Action::Analysed(body) => self.analysed(body),
-            Action::TypingPaused => {
-                self.typing = None;
-                self.settle();
-            }
-            Action::Heard(Outcome::Event(EventBody::Progress(progress))) => {
-                self.progress = progress
-            }
-            Action::Heard(outcome) => self.schedule.receive(Rc::make_mut(&mut self.state), outcome),
-            Action::StillRunning if self.state.running.is_some() => self.change().busy = true,
-            Action::StillRunning => {}
-            Action::Save => self.save(),
-        }
-    }
-
-    fn change(&mut self) -> &mut State {
-        Rc::make_mut(&mut self.state)
-    }
-
-    /// For a change that must survive a reload.
-    fn change_kept(&mut self) -> &mut State {
-        if self.saving.is_none() {
-            self.saving = Some(self.after(SAVE_MILLIS, Action::Save));
-        }
-        self.change()
-    }
-
-    fn after(&self, millis: u32, action: Action) -> Timeout {
-        let scope = self.scope.clone();
-        Timeout::new(millis, move || scope.send_message(action))
-    }
-
-    fn notify(&mut self, message: String) {
-        if !self.state.notices.contains(&message) {
-            self.change().notices.push(message);
-        }
-    }
-
-    fn save(&mut self) {
-        self.saving = None;
-        let had_stranded = self.keeper.drafts.borrow().has_stranded();
-        self.keeper.save(self.state.link());
-        if !had_stranded && self.keeper.drafts.borrow().has_stranded() {
-            self.notify(NOT_SAVED.into());
-        }
-    }
-
-    /// Says whether the address held a link that opened.
-    fn open_fragment(&mut self) -> bool {
-        let fragment = browser::fragment();
-        if fragment.is_empty() {
-            return false;
-        }
-        match Link::from_fragment(&fragment) {
-            Ok(link) => {
-                self.open(link, None);
-                true
-            }
-            Err(error) => {
-                self.notify(format!("That link could not be opened, because {error}."));
-                browser::clear_fragment();
-                false
-            }
-        }
-    }
-
-    fn keep_answer(&self) {
-        if let Some(work) = &self.state.coursework {
-            let now = self.state.answer();
-            work.record(|kept| (kept.answer.text, kept.answer.trace) = (now.text, now.trace));
-        }
-    }
-
-    fn take_coursework(&mut self, link: &mut Link) -> Option<Rc<Coursework>> {
-        let opened = Coursework::open(link.assignment.take()?);
-        let complain = |why: &_| self.notify(format!("The exercise could not be opened: {why}."));
-        let work = opened.inspect_err(complain).ok()?;
-        work.resume(link);
-        link.tab.get_or_insert(Tab::Exercise.name().into());
-        Some(work.into())
-    }
-
-    fn open(&mut self, mut link: Link, draft: Option<DraftRef>) {
-        let coursework = self.take_coursework(&mut link);
-        self.keeper.leave(&self.state.link(), draft);
-        self.schedule.stop(Rc::make_mut(&mut self.state));
-        let old = self.change();
-        *old = State {
-            name: link.name.unwrap_or_else(|| "Untitled".into()),
-            opened: old.opened + 1,
-            input: old.input.clone(),
-            trace: link.trace.into(),
-            tab: (Tab::ALL.into_iter().find(|tab| Some(tab.name()) == link.tab.as_deref()))
-                .unwrap_or_default(),
-            notices: std::mem::take(&mut old.notices),
-            megabytes: old.megabytes,
-            coursework,
-            authoring: old.authoring || link.tab.as_deref() == Some(Tab::Author.name()),
-            ..blank_state()
-        };
-        self.typing = None;
-        self.revise(link.document, link.settings);
-    }
-
-    fn edit(&mut self, text: String, language: Option<Language>) {
-        if !browser::is_embedded() {
-            browser::clear_fragment();
-        }
-        self.keeper.note_edit();
-        self.typing = Some(self.after(TYPING_PAUSE_MILLIS, Action::TypingPaused));
-        self.revise(Document { language, text }, self.state.input.settings.clone());
-        self.keep_answer();
-    }
-
-    fn set_settings(&mut self, settings: Settings) {
-        if settings != self.state.input.settings {
-            self.revise(self.state.input.document.clone(), settings);
-        }
-    }
-
-    fn revise(&mut self, mut document: Document, settings: Settings) {
-        // The editor counts every line break as one unit, and offsets must agree with it.
-        if document.text.contains('\r') {
-            document.text = document.text.replace("\r\n", "\n").replace('\r', "\n");
-        }
-        let input = Input { revision: self.state.input.revision + 1, document, settings };
-        let request = input.request(Job::Editor(EditorQuery::Analyse));
-        self.change_kept().input = input.into();
-        self.analysing = Some(self.resident.ask(request, self.scope.callback(Action::Analysed)));
-    }
-
-    fn analysed(&mut self, body: EventBody) {
-        self.analysing = None;
-        let revision = self.state.input.revision;
-        self.change().analysis = match body {
-            EventBody::Editor(EditorAnswer::Analysis(analysis)) => {
-                Some((revision, analysis.into()))
-            }
-            _ => None,
-        };
-        self.settle();
-    }
-
-    fn settle(&mut self) {
-        if self.typing.is_some() || self.analysing.is_some() {
-            return;
-        }
-        let state = Rc::make_mut(&mut self.state);
-        let analysis = state.analysis.clone().map(|(_, analysis)| analysis);
-        let Some(analysis) = analysis.filter(|analysis| {
-            analysis.diagnostics.iter().all(|message| message.severity != Severity::Error)
-        }) else {
-            return self.schedule.follow(state, Task::Check);
-        };
-        // A size outlives its sort when that is renamed, and the bar has no control to remove it.
-        let mut settings = state.input.settings.clone();
-        settings.sizes.0.retain(|name, _| analysis.sizes.iter().any(|size| size.name == *name));
-        if settings != state.input.settings {
-            return self.set_settings(settings);
-        }
-        state.sound_analysis = Some(analysis);
-        state.checked = Some(state.input.clone());
-        self.schedule.follow(state, state.live_task());
-    }
-}
-
-fn blank_state() -> State {
-    let megabytes = Store::lasting().get(MEMORY_KEY).and_then(|text| text.parse().ok());
-    let input = Input { revision: 0, document: Document::default(), settings: Settings::default() };
-    State {
-        name: String::new(),
-        opened: 0,
-        rewritten: 0,
-        input: input.into(),
-        checked: None,
-        analysis: None,
-        sound_analysis: None,
-        runs: vec![],
-        running: None,
-        busy: false,
-        trace: Rc::default(),
-        tab: Tab::default(),
-        coursework: None,
-        authoring: false,
-        revealed: None,
-        notices: vec![],
-        megabytes: megabytes.unwrap_or(DEFAULT_MEGABYTES),
-    }
-}
-
-fn listen(scope: &Scope<SessionProvider>, keeper: &Keeper) -> [EventListener; 4] {
+fn listen(Session { send, drafts, .. }: Session) -> [EventListener; 4] {
     let send = |action: fn() -> Action| {
-        let scope = scope.clone();
-        move |_: &Event| scope.send_message(action())
+        let send = send.clone();
+        move |_: &Event| send.emit(action())
     };
-    let drafts = keeper.drafts.clone();
     let warn = move |event: &Event| {
         if drafts.borrow().has_stranded() {
             event.prevent_default();
