@@ -122,7 +122,11 @@ fn next_step(session: &Session, run: &Run) -> Option<Step> {
     let proof = session.run(&verify).filter(|proof| !session.is_stale(proof));
     let find_proof =
         || ("Find a proof", start(Task::Infer { method: InferMethod::Auto }, Tab::Proof));
+    let is_sketch = session.analysis().is_some_and(|analysis| analysis.is_sketch);
     match run.verdict()? {
+        _ if is_sketch && one_size => {
+            Some(("Complete the sketch", start(Task::Synthesize { all: false }, Tab::Proof)))
+        }
         Verdict::Error => show_error(session, run.report.as_ref()?),
         Verdict::Violated => show_trace(session, run.report.as_ref()?),
         Verdict::Unknown if !run.asked && run.status != Status::Stopped => {
