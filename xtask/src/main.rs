@@ -86,7 +86,7 @@ fn lint(shell: &Shell) -> Result {
     cmd!(shell, "npm run --silent lint").run()?;
     cmd!(shell, "npm run --silent types").run()?;
     // The page is checked as it is built, which shares its macros and spares a native Yew.
-    let page = ["--package", "orrery-app", "--release", "--target", setup::WASM];
+    let page = ["--package", "orrery-app", "--profile", "web", "--target", setup::WASM];
     let others = ["--workspace", "--exclude", "orrery-app", "--all-targets"];
     for packages in [&others[..], &page[..]] {
         cmd!(shell, "cargo clippy --locked {packages...} -- --deny warnings").run()?;
