@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { launch, newProfile } from "./support/chromium.js";
-import { example, link, parseSizes } from "./support/page.js";
+import { LOCK, link, parseSizes } from "./support/page.js";
 import { serveSite } from "./support/site.js";
 
 const { values, positionals } = parseArgs({
@@ -20,7 +20,7 @@ const { values, positionals } = parseArgs({
   },
 });
 const [path, file] = positionals;
-const text = file ? readFileSync(file, "utf8") : example("decentralized_lock.ivy");
+const text = file ? readFileSync(file, "utf8") : LOCK;
 const name = file ? basename(file) : "Decentralized lock";
 
 const [site, browser] = await Promise.all([serveSite(), launch()]);

@@ -1,20 +1,38 @@
 // What a user does on the page, and how to wait for its answers.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { deflateSync } from "node:zlib";
+import { deflateSync, inflateSync } from "node:zlib";
 import { ROOT } from "./site.js";
 
 export const example = (file) => readFileSync(join(ROOT, "static/examples", file), "utf8");
+export const LOCK = example("decentralized_lock.ivy");
+
+/** Every graph on its nodes is reachable, and there are far too many to visit. */
+export const GRAPHS = `#lang ivy1.7
+type node
+relation edge(A:node, B:node)
+after init { edge(A, B) := false; }
+action connect(a:node, b:node) = { edge(a, b) := true; }
+export connect
+invariant [trivial] edge(A, B) | ~edge(A, B)
+`;
+
+export function catalogue() {
+  const groups = readdirSync(join(ROOT, "static/examples/catalogue")).toSorted();
+  return groups.flatMap((name) => JSON.parse(example(`catalogue/${name}`)).examples);
+}
 
 /** A link's fragment, written as docs/playground.md describes it. */
 export function link(text, { language = null, sizes, depth, options, ...rest } = {}) {
   const content = { document: { language, text }, settings: { sizes, depth, options }, ...rest };
   return `#v1=${deflateSync(JSON.stringify(content)).toString("base64url")}`;
 }
+
+export const readLink = (fragment) => JSON.parse(inflateSync(Buffer.from(fragment.slice(4), "base64url")));
 
 /** Reads `node=3,quorum=majority`. */
 export function parseSizes(text) {
@@ -70,6 +88,14 @@ export async function setSize(page, name, value) {
   const field = page.getByRole("textbox", { name, exact: true });
   await field.fill(String(value));
   await field.press("Enter");
+}
+
+/** Returns once a run with no end and no time limit is showing its counts. */
+export async function startHugeRun(page) {
+  await page.evaluate((to) => (location.hash = to), link(GRAPHS, { sizes: { node: 9 }, options: { engine: "explicit" } }));
+  await button(page, "Stop").click();
+  await button(page, "Run").click();
+  await page.getByTestId("verdict").getByText(/\d orbits/).first().waitFor();
 }
 
 /** The fragment of the link that Share offers. */
