@@ -1,5 +1,6 @@
 //! The benchmark. Each argument names a section to run; with none, all run. It prints Markdown.
 
+mod browser;
 mod exploring;
 mod grading;
 mod languages;
@@ -25,6 +26,8 @@ const SECTIONS: &[Section] = &[
     ("grading", grading::a_class),
     ("mercury", languages::mercury),
     ("threshold", threshold::each_property),
+    ("page", browser::page),
+    ("browser", browser::against_native),
 ];
 
 fn main() -> ExitCode {

@@ -1,0 +1,148 @@
+// Measures how the built site feels, and prints the rows of a Markdown table.
+
+import { gzipSync } from "node:zlib";
+import { launch, newProfile } from "../../tests/browser/support/chromium.js";
+import { GRAPHS, button, editor, link, startHugeRun, verdict } from "../../tests/browser/support/page.js";
+import { serveSite } from "../../tests/browser/support/site.js";
+
+/** As in web/app/src/session/controller.rs. */
+const TYPING_PAUSE_MILLIS = 150;
+
+/** At node=10 it has 286 orbits, close to the most that the page draws at once. */
+const FLAGS = `#lang ivy1.7
+type node
+relation asked(N:node)
+relation told(N:node)
+after init { asked(N) := false; told(N) := false; }
+action ask(n:node) = { require ~asked(n); asked(n) := true; }
+action tell(n:node) = { require ~told(n); told(n) := true; }
+export ask
+export tell
+`;
+
+const [site, browser] = await Promise.all([serveSite(), launch()]);
+const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
+const millis = (value) => `${value.toFixed(0)} ms`;
+const megabytes = (bytes) => `${(bytes / 1e6).toFixed(2)} MB`;
+
+function medianAndWorst(times) {
+  const sorted = times.toSorted((a, b) => a - b);
+  return `${millis(sorted[sorted.length >> 1])} (worst ${millis(sorted.at(-1))})`;
+}
+
+/** In the page: resolves once a verdict on the current text is drawn, and nothing is dimmed. */
+function defineFresh() {
+  const isFresh = () => document.querySelector("[data-verdict]") && !document.querySelector(".stale");
+  globalThis.fresh = async () => {
+    do await new Promise(requestAnimationFrame);
+    while (!isFresh());
+  };
+}
+
+async function onPage(measure, prepare = () => {}) {
+  const context = await newProfile(browser, site, { serviceWorkers: "block" });
+  await context.addInitScript(defineFresh);
+  await context.addInitScript(prepare, TYPING_PAUSE_MILLIS);
+  const page = await context.newPage();
+  await page.goto(site.url);
+  await verdict(page, "holds");
+  await measure(page);
+  await context.close();
+}
+
+/** From the next such event until the page is fresh again. */
+async function timeFrom(page, type, act) {
+  await page.evaluate((name) => {
+    globalThis.timing = new Promise((resolve) => {
+      const time = ({ timeStamp }) => globalThis.fresh().then(() => resolve(performance.now() - timeStamp));
+      addEventListener(name, time, { once: true });
+    });
+  }, type);
+  await act();
+  return page.evaluate(() => globalThis.timing);
+}
+
+function download() {
+  const bytes = [...site.served].reduce((sum, name) => sum + gzipSync(site.files.get(name)).length, 0);
+  row("Download until the first result, gzip", megabytes(bytes), "1.5 MB");
+}
+
+async function keystrokes(page) {
+  await editor(page).press("ControlOrMeta+End");
+  const times = [];
+  while (times.length < 21) {
+    times.push((await timeFrom(page, "input", () => page.keyboard.press("#"))) - TYPING_PAUSE_MILLIS);
+  }
+  row("Keystroke to fresh result on the lock, less the typing pause", medianAndWorst(times), "100 ms");
+}
+
+async function stops(page) {
+  const times = [];
+  while (times.length < 5) {
+    await startHugeRun(page);
+    times.push(await timeFrom(page, "click", () => button(page, "Stop").click()));
+    await button(page, "New").click();
+    await verdict(page, "ok");
+  }
+  row("Stop", medianAndWorst(times), "100 ms");
+}
+
+async function longestTask(page, title, fragment) {
+  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+  await page.evaluate((to) => (location.hash = to), fragment);
+  await page.getByTestId("verdict").getByText(/\d{3},\d{3} states/).first().waitFor();
+  await page.evaluate(() => globalThis.fresh());
+  await page.waitForTimeout(2000);
+  const events = JSON.parse(await browser.stopTracing()).traceEvents;
+  const threads = events.filter(({ args }) => args?.name === "CrRendererMain").map(({ tid }) => tid);
+  const tasks = events.filter(({ name, tid }) => name === "RunTask" && threads.includes(tid));
+  const longest = (field) => millis(tasks.reduce((most, task) => Math.max(most, task[field] ?? 0), 0) / 1000);
+  row(`Longest main-thread task, ${title}`, `${longest("dur")} (CPU ${longest("tdur")})`, "50 ms");
+}
+
+/** In the page: notes every WebAssembly memory, and skips the typing pause to save minutes. */
+function watchMemory(pause) {
+  const sizes = (globalThis.workerBytes = new Map());
+  addEventListener("TrunkApplicationStarted", ({ detail }) => (globalThis.pageMemory = detail.wasm.memory));
+  globalThis.Worker = class extends Worker {
+    constructor(script) {
+      super(script);
+      this.addEventListener("message", ({ data }) => sizes.set(this, data.memoryBytes));
+    }
+
+    terminate() {
+      sizes.delete(this);
+      super.terminate();
+    }
+  };
+  const later = setTimeout;
+  globalThis.setTimeout = (run, delay, ...rest) => later(run, delay === pause ? 0 : delay, ...rest);
+}
+
+async function memory(page) {
+  const inspector = await page.context().newCDPSession(page);
+  const bytesAfter = async (edits) => {
+    for (let edit = 0; edit < edits; edit++) {
+      await timeFrom(page, "keydown", () => page.keyboard.press(edit % 2 ? "Backspace" : "#"));
+    }
+    await inspector.send("HeapProfiler.collectGarbage");
+    const { usedSize, embedderHeapUsedSize } = await inspector.send("Runtime.getHeapUsage");
+    const wasm = await page.evaluate(() => [globalThis.pageMemory.buffer.byteLength, ...globalThis.workerBytes.values()]);
+    return megabytes(wasm.reduce((sum, bytes) => sum + bytes, usedSize + embedderHeapUsedSize));
+  };
+  await editor(page).press("ControlOrMeta+End");
+  row("Memory of page and workers, before and after 1,000 edits", `${await bytesAfter(100)}, ${await bytesAfter(1000)}`, "flat");
+}
+
+try {
+  const options = { engine: "explicit" };
+  await onPage(download);
+  await onPage(keystrokes);
+  await onPage((page) => longestTask(page, "exploring 33 million states", link(GRAPHS, { sizes: { node: 5 }, options })));
+  await onPage((page) => longestTask(page, "showing 286 orbits", link(FLAGS, { sizes: { node: 10 } })));
+  await onPage(stops);
+  await onPage(memory, watchMemory);
+} finally {
+  await browser.close();
+  site.close();
+}
