@@ -53,7 +53,7 @@ impl Block {
             length =
                 length.saturating_add(universe.tuple_count(&Layout::columns_of(&signature[id])));
         }
-        budget.spend(length.min(1 << 40) as u64 * 16)?;
+        budget.spend((length as u64).min(1 << 40) * 16)?;
         budget.fits(length.saturating_mul(64))?;
         Ok(Self { sizes: universe.sizes, offsets, words: vec![0; length], lanes: 0 })
     }
