@@ -9,26 +9,31 @@ use orrery_prove::{Cell, bmc, smtlib, verify};
 use orrery_random::{seeds, with_random_theorems};
 
 use crate::table;
-use crate::z3::Tally;
+use crate::z3::{Batching, Limits, Tally};
 
-const QUERY_MILLISECONDS: u32 = 200;
-const BATCH_SECONDS: u32 = 120;
-const WORK: u64 = 500_000_000;
+const LIMITS: Limits = Limits { query_milliseconds: 200, process_seconds: 120 };
+const WORK: u64 = 100_000_000;
 const BMC_DEPTH: usize = 2;
 
 /// `ORRERY_CASES` raises the number of mutants of each kind a file, and with it the random cases.
 pub fn with_z3(corpus: &Corpus) {
     let columns = ["Queries of", "Agreed", "Contradicted", "Z3 undecided", "Orrery unknown"];
-    table::begin(&format!("Z3's answers, given {QUERY_MILLISECONDS} ms a query"), &columns);
+    table::begin(
+        &format!("Z3's answers, given {} ms a query", LIMITS.query_milliseconds),
+        &columns,
+    );
     let parse = |row: &orrery_corpus::Row| {
-        let text = std::fs::read_to_string(corpus.file(&row["file"])).expect("a file of the corpus");
+        let text =
+            std::fs::read_to_string(corpus.file(&row["file"])).expect("a file of the corpus");
         orrery_syntax::protocol(&text).expect("a well-formed file")
     };
     let files: Vec<Protocol> = corpus.table("induction.tsv").iter().map(parse).collect();
     let mutants = |mutate: fn(Protocol, Rng) -> Protocol| {
         let rng = |at: usize, seed: u64| Rng::with_seed(seed << 32 | at as u64);
         let files = files.iter().enumerate();
-        files.flat_map(move |(at, file)| seeds(1).map(move |seed| mutate(file.clone(), rng(at, seed))))
+        files.flat_map(move |(at, file)| {
+            seeds(1).map(move |seed| mutate(file.clone(), rng(at, seed)))
+        })
     };
     let mut seen = HashSet::new();
     compare("the files", files.iter().cloned(), induction, &mut seen);
@@ -49,7 +54,7 @@ fn compare(
     for protocol in protocols {
         let queries = cells(&protocol).into_iter().map(|cell| smtlib(&protocol, &cell));
         let new: Vec<String> = queries.filter(|query| seen.insert(query.clone())).collect();
-        tally.add(&new, QUERY_MILLISECONDS, BATCH_SECONDS);
+        tally.add(&new, Batching::PushPop, &LIMITS);
     }
     let counts = [tally.agreed, tally.contradicted, tally.undecided, tally.unknown];
     table::row([name.into()].into_iter().chain(counts.map(|count| count.to_string())));

@@ -1,14 +1,17 @@
 //! The benchmark. Each argument names a section to run; with none, all run. It prints Markdown.
 
 mod browser;
+mod cross_check;
 mod exploring;
 mod grading;
 mod languages;
 mod measure;
 mod minimizing;
+mod proving;
 mod rumur;
 mod table;
 mod threshold;
+mod z3;
 
 use std::process::ExitCode;
 
@@ -24,6 +27,9 @@ const SECTIONS: &[Section] = &[
     ("large", exploring::largest_instance),
     ("rumur", rumur::compare),
     ("grading", grading::a_class),
+    ("z3", proving::beside_z3),
+    ("bmc", proving::shortest_violations),
+    ("cross-check", cross_check::with_z3),
     ("mercury", languages::mercury),
     ("threshold", threshold::each_property),
     ("page", browser::page),

@@ -6,32 +6,37 @@ use orrery_corpus::{Corpus, orrery};
 
 use crate::measure::{against, best, duration, megabytes, speedup};
 use crate::table;
-use crate::z3::Tally;
+use crate::z3::{Batching, Limits, Tally};
 
-const QUERY_MILLISECONDS: u32 = 10_000;
-const FILE_SECONDS: u32 = 60;
+const LIMITS: Limits = Limits { query_milliseconds: 10_000, process_seconds: 30 };
 
 pub fn beside_z3(corpus: &Corpus) {
-    let title = "Induction, beside one Z3 process a file. Where Z3 left queries undecided, its time is a lower bound";
-    let columns = ["File", "Verdict", "Queries", "Z3 undecided", "Time", "Memory", "Z3", "Speed-up"];
-    table::begin(title, &columns);
+    let columns =
+        ["File", "Verdict", "Queries", "Z3 undecided", "Time", "Memory", "Z3", "Speed-up"];
+    table::begin("Induction, beside one Z3 process a file", &columns);
     let (mut ratios, mut contradicted) = (Vec::new(), 0);
     for row in corpus.table("induction.tsv") {
         let path = corpus.file(&row["file"]);
-        let arguments = ["verify", &path, "--timeout", "60"];
+        let arguments = ["verify", &path, "--timeout", "30"];
         let (answer, queries) = (best(&arguments), exported(&arguments));
-        let mut z3 = Tally::default();
-        z3.add(&queries, QUERY_MILLISECONDS, FILE_SECONDS);
+        let [reset, scoped] = [Batching::Reset, Batching::PushPop].map(|batching| {
+            let mut tally = Tally::default();
+            tally.add(&queries, batching, &LIMITS);
+            tally
+        });
+        contradicted += reset.contradicted + scoped.contradicted;
+        let z3 = if reset.cpu_seconds < scoped.cpu_seconds { reset } else { scoped };
         let counts = [queries.len(), z3.undecided].map(|count| count.to_string());
         let facts = [&row["file"], answer.verdict()].map(String::from).into_iter().chain(counts);
         table::row(facts.chain(against(Some(z3.cpu_seconds), &answer)));
         ratios.push(z3.cpu_seconds / answer.run.cpu_seconds);
-        contradicted += z3.contradicted;
     }
     let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
     let least = ratios.into_iter().fold(f64::INFINITY, f64::min);
     let [mean, least] = [mean, least].map(|ratio| speedup(ratio, 1.0));
     println!("\nSpeed-up: {mean} in geometric mean, and {least} at least.");
+    println!("Z3's time is the lower of `reset` and `push`/`pop` between queries.");
+    println!("Where it left queries undecided, that is a lower bound.");
     println!("Z3 contradicted {contradicted} answers.");
 }
 
@@ -45,7 +50,10 @@ fn exported(arguments: &[&str]) -> Vec<String> {
 }
 
 pub fn shortest_violations(corpus: &Corpus) {
-    table::begin("Shortest violations, over all sizes", &["File", "Verdict", "Steps", "Time", "Memory"]);
+    table::begin(
+        "Shortest violations, over all sizes",
+        &["File", "Verdict", "Steps", "Time", "Memory"],
+    );
     for file in corpus.files("mypyvy/unsafe", &[".pyv"]) {
         let path = corpus.file(&file);
         let answer = best(&["bmc", &path, "--safety-only", "--depth", "14", "--timeout", "60"]);

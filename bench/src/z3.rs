@@ -4,6 +4,31 @@ use std::process::Command;
 
 use orrery_corpus::run;
 
+/// How one process is given many queries. Z3 picks a different engine for each.
+#[derive(Clone, Copy)]
+pub enum Batching {
+    Reset,
+    PushPop,
+}
+
+impl Batching {
+    fn script(self, queries: &[String]) -> String {
+        let scoped = |query: &String| {
+            let lines = query.lines().filter(|line| !line.starts_with("(set-logic"));
+            format!("(push)\n{}\n(pop)\n", lines.collect::<Vec<_>>().join("\n"))
+        };
+        match self {
+            Self::Reset => queries.join("(reset)\n"),
+            Self::PushPop => queries.iter().map(scoped).collect(),
+        }
+    }
+}
+
+pub struct Limits {
+    pub query_milliseconds: u32,
+    pub process_seconds: u32,
+}
+
 /// How Z3's answers compare with the statuses of the queries.
 #[derive(Default)]
 pub struct Tally {
@@ -17,12 +42,13 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// Runs one Z3 process on all the queries, with a limit for each and for the whole.
-    pub fn add(&mut self, queries: &[String], query_milliseconds: u32, seconds: u32) {
+    /// Runs one Z3 process on all the queries.
+    pub fn add(&mut self, queries: &[String], batching: Batching, limits: &Limits) {
         let script = tempfile::NamedTempFile::new().expect("a temporary file");
-        std::fs::write(&script, queries.join("(reset)\n")).expect("a writable temporary file");
+        std::fs::write(&script, batching.script(queries)).expect("a writable temporary file");
         let mut z3 = Command::new("z3");
-        z3.args(["-smt2".into(), format!("-t:{query_milliseconds}"), format!("-T:{seconds}")]);
+        z3.arg("-smt2").arg(format!("-t:{}", limits.query_milliseconds));
+        z3.arg(format!("-T:{}", limits.process_seconds));
         let run = run(z3.arg(script.path())).expect("z3 is installed");
         self.cpu_seconds += run.cpu_seconds;
         // Z3 also reports an answer that differs from the status as an error.

@@ -14,7 +14,7 @@ use crate::query::Query;
 use crate::{Check, Example, Prover, Reason, Session};
 
 /// The work allowed for reaching the fewest elements, and then the fewest true tuples.
-const ELEMENTS_WORK: u64 = 1 << 27;
+const ELEMENTS_WORK: u64 = 1 << 25;
 const TUPLES_WORK: u64 = 1 << 17;
 
 /// A state with more tuples than this is not thinned.
@@ -28,8 +28,10 @@ impl Prover<'_> {
         is_smallest: bool,
         budget: &Budget,
     ) -> Result<Example, Reason> {
-        let smallest = is_smallest
-            || self.session.shrink(&encoded.facts, &budget.slice(ELEMENTS_WORK)).is_ok();
+        // A smaller initial state is only quicker to replay.
+        let work = if check == Check::InitialState { TUPLES_WORK } else { ELEMENTS_WORK };
+        let smallest =
+            is_smallest || self.session.shrink(&encoded.facts, &budget.slice(work)).is_ok();
         if smallest && self.checks_properties && !query.starts_initial {
             // Running out only leaves some needless tuples in.
             self.thin(encoded, &budget.slice(TUPLES_WORK)).ok();
@@ -70,7 +72,8 @@ impl Prover<'_> {
             }
         }
         let Session { encoder, elements, search, .. } = &mut self.session;
-        let bounds = elements.bounds(&mut encoder.formulas, &elements.sizes(&search.model));
+        let bounds =
+            elements.bounds(&mut encoder.formulas, &elements.sizes(&search.model), &encoded.facts);
         let facts = [&encoded.facts[..], &bounds].concat();
         search.fewest_true(&encoder.formulas, &facts, (&atoms, count as usize), budget)
     }

@@ -3,10 +3,11 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use orrery_logic::{Budget, Exhausted, Signature, SortId};
 use orrery_sat::Answer;
 
-use crate::normal::{Fact, Formulas, Term};
+use crate::normal::{Fact, Formulas, Node, Term};
 use crate::search::{Model, Search};
 
 /// Constants that name the elements of each uninterpreted sort.
@@ -32,16 +33,44 @@ impl Elements {
     }
 
     /// For each uninterpreted sort, that every element is one of its first so many names.
-    pub fn bounds(&mut self, formulas: &mut Formulas, sizes: &[usize]) -> Vec<Fact> {
+    ///
+    /// The names can be permuted freely, so the `i`th ground term of `facts` may as well be one of
+    /// the first `i`. Without that, showing a sort too small is a pigeonhole problem.
+    pub fn bounds(
+        &mut self,
+        formulas: &mut Formulas,
+        sizes: &[usize],
+        facts: &[Fact],
+    ) -> Vec<Fact> {
+        let mut terms = Vec::new();
+        facts.iter().rev().for_each(|&fact| collect_arguments(formulas, fact, &mut terms));
         let bound = |(at, &size): (usize, &usize)| {
             let sort = self.sorts[at].0;
-            let any = formulas.var(0, sort);
             let names = self.names(formulas, sort, size);
-            let choices: Vec<Fact> = names.iter().map(|&name| formulas.equal(any, name)).collect();
-            let is_named = formulas.or(choices);
-            formulas.forall(&[any], is_named)
+            let any = formulas.var(0, sort);
+            let is_named = is_one_of(formulas, any, &names);
+            let mut parts = vec![formulas.forall(&[any], is_named)];
+            let of_sort = terms.iter().copied().filter(|&term| formulas.sort_of(term) == sort);
+            for (rank, term) in of_sort.unique().take(size - 1).enumerate().collect_vec() {
+                parts.push(is_one_of(formulas, term, &names[..=rank]));
+            }
+            formulas.and(parts)
         };
         sizes.iter().enumerate().map(bound).collect()
+    }
+}
+
+fn is_one_of(formulas: &mut Formulas, term: Term, names: &[Term]) -> Fact {
+    let choices: Vec<Fact> = names.iter().map(|&name| formulas.equal(term, name)).collect();
+    formulas.or(choices)
+}
+
+/// The arguments of the atoms of a closed fact.
+fn collect_arguments(formulas: &Formulas, fact: Fact, found: &mut Vec<Term>) {
+    match &formulas[fact] {
+        Node::And(parts) => parts.iter().for_each(|&part| collect_arguments(formulas, part, found)),
+        Node::Atom(_, arguments) => found.extend(arguments),
+        Node::Equal(a, b) => found.extend([a, b]),
     }
 }
 
@@ -83,7 +112,7 @@ impl SizeSearch {
             let applies = |bounds: &&Vec<_>| bounds.iter().all(|&(at, most)| sizes[at] <= most);
             let Some(culprits) = self.too_small.iter().filter(applies).min_by_key(|b| b.len())
             else {
-                let bounds = elements.bounds(formulas, &sizes);
+                let bounds = elements.bounds(formulas, &sizes, facts);
                 if search.solve(formulas, &[facts, &bounds].concat(), budget)? == Answer::Sat {
                     return Ok(Finding::Model);
                 }

@@ -66,6 +66,16 @@ fn a_counterexample_to_induction_is_as_small_as_can_be() {
 }
 
 #[test]
+fn a_model_with_many_distinct_constants_is_shrunk_exactly() {
+    let constants = (0..14).map(|at| format!("immutable constant c{at}: s "));
+    let apart = (0..14).flat_map(|a| (0..a).map(move |b| format!("axiom c{a} != c{b} ")));
+    let declarations: String = constants.chain(apart).collect();
+    let report = report(&format!("sort s {declarations} theorem forall X:s, Y:s. X = Y"));
+    let [(_, example)] = examples(&report, Verdict::Violated)[..] else { panic!() };
+    assert_eq!((example.trace.last().sizes[1], example.smallest), (14, true));
+}
+
+#[test]
 fn an_invariant_is_not_proved_by_leaning_on_one_that_fails() {
     use Verdict::{NotInductive, Proved, Unknown};
     let leaning = report(&format!("{TOKEN} invariant !sent(N)"));
