@@ -108,7 +108,7 @@ impl<'a> Features<'a> {
     }
 
     fn symbols(&self) -> impl Iterator<Item = (SymbolId, &'a Symbol)> + use<'a> {
-        let (signature, has_derived) = (self.signature, self.language > Language::Universal);
+        let (signature, has_derived) = (self.signature, self.language >= Language::Definitions);
         let all = signature.vocabulary().map(move |id| (id, &signature[id]));
         all.filter(move |(_, symbol)| symbol.is_state() || has_derived)
     }

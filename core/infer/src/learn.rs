@@ -14,11 +14,12 @@ use crate::form::{Clause, Form};
 use crate::ledger::{Duty, Entry, Finding, Ledger};
 use crate::oracle::within;
 use crate::samples::{Block, Samples};
-use crate::separate::separate;
+use crate::separate::{separate, split};
 use crate::system::{Statement, System};
 
 /// How many times the work of a search for a clause a query may take.
 const QUERY_FACTOR: u64 = 2;
+const OUTGROWN_FACTOR: u64 = 8;
 
 pub struct Learner<'s> {
     system: &'s System<'s>,
@@ -30,18 +31,28 @@ pub struct Learner<'s> {
     shunned: FxHashSet<Expr>,
     /// The work of one search for a clause.
     pub patience: u64,
+    /// The patience that it had when it first gave something up for want of more.
+    compromised_at: Option<u64>,
 }
 
 impl<'s> Learner<'s> {
-    pub fn new(
-        system: &'s System<'s>,
-        language: Language,
-        hints: &[Statement],
-        patience: u64,
-    ) -> Self {
+    pub fn new(system: &'s System<'s>, language: Language, hints: &[Statement]) -> Self {
         let (ledger, samples) =
             (Ledger::new(system, hints), vec![Samples::default(); system.phases]);
-        Self { system, language, ledger, samples, shunned: FxHashSet::default(), patience }
+        Self {
+            system,
+            language,
+            ledger,
+            samples,
+            shunned: FxHashSet::default(),
+            patience: 0,
+            compromised_at: None,
+        }
+    }
+
+    /// Whether a learner with this much patience is better off starting afresh.
+    pub fn is_outgrown(&self, patience: u64) -> bool {
+        self.compromised_at.is_some_and(|then| patience / OUTGROWN_FACTOR >= then)
     }
 
     /// Takes in more reachable states, by phase.
@@ -100,7 +111,12 @@ impl<'s> Learner<'s> {
             let features = Features::of(signature, &block, self.language, budget)?;
             separate(&features, &mut self.samples[phase], &is_acceptable, budget)
         })?;
-        let Some(clause) = found.flatten() else { return Ok(false) };
+        if found.is_none() {
+            self.compromised_at.get_or_insert(self.patience);
+        }
+        let Some(found) = found.flatten() else { return Ok(false) };
+        let stronger = split(found.clone(), &mut self.samples[phase], budget)?;
+        let clause = if is_acceptable(&stronger) { stronger } else { found };
         let formula = clause.formula(signature);
         let is_costly = clause.0.iter().any(|form| matches!(form, Form::Exists(..)))
             || signature.symbols_read([&formula]).iter().any(|&id| !signature[id].is_state());
@@ -139,6 +155,7 @@ impl<'s> Learner<'s> {
         let is_suspect =
             |&entry: &usize| self.ledger.entries[entry].is_costly && !self.ledger.is_goal(entry);
         let Some(entry) = assumed.iter().copied().filter(is_suspect).max() else { return false };
+        self.compromised_at.get_or_insert(self.patience);
         self.shunned.insert(self.ledger.entries[entry].statement.formula.clone());
         self.ledger.withdraw(entry);
         true

@@ -5,6 +5,7 @@
 //! to induction with the shortest formula that excludes it and is true on sampled runs. No route is
 //! trusted: [`infer`] calls a proof only what `orrery_prove` has then checked afresh.
 
+mod conclude;
 mod features;
 mod form;
 mod learn;
@@ -15,8 +16,10 @@ mod samples;
 mod schedule;
 mod separate;
 mod system;
+mod team;
 mod updr;
 mod walk;
+mod watch;
 
 use orrery_logic::{Exhausted, Expr, Property, PropertyKind, Protocol};
 use orrery_prove::{Example, Report};
@@ -52,8 +55,10 @@ pub enum Route {
 pub enum Language {
     /// Atoms and their negations.
     Universal,
-    /// Derived relations, "some member of this set is ..." and "some set's members are all ...".
+    /// "Some member of this set is ..." and "some set's members are all ...".
     Quorums,
+    /// The protocol's derived symbols, whatever quantifiers they hide.
+    Definitions,
     /// "Some element is ...", over any sort.
     Existential,
 }
@@ -69,6 +74,11 @@ pub enum Inference {
     },
     /// A replayed run that ends in a failure.
     Violated(Example),
+    /// A replayed run, after which a claim of the automaton fails as `fault` says.
+    WrongAutomaton {
+        example: Example,
+        fault: String,
+    },
     /// There is no initial state at any size.
     Vacuous,
     /// UPDR has an abstract counterexample, and no real one is as short.

@@ -5,6 +5,11 @@ use orrery_logic::{Budget, Element, Evaluator, Exhausted, Signature, SortId, Str
 
 use crate::form::{Clause, Form, Slot, Term};
 
+/// The work of scanning the block at place `n` is limited to this over `n + 4`. A clause with many
+/// variables is then only spot-checked, and most closely in the blocks that last refuted one.
+const SCAN_WORK: u64 = 1 << 16;
+const LEAST_SCAN_WORK: u64 = 400;
+
 /// The values of variables, by slot.
 #[derive(Clone, Default)]
 pub struct Binding(Vec<Element>);
@@ -172,8 +177,12 @@ impl Samples {
     ) -> Result<Option<(&Block, u64)>, Exhausted> {
         let plan = plan(clause);
         for at in 0..self.blocks.len() {
-            let mut scan = Scan { block: &self.blocks[at], binding, work: 0, budget };
-            let lanes = scan.falsify(&plan, scan.block.lanes)?;
+            let block = &self.blocks[at];
+            // A lone state was added to refute some clause, and must not let it through again.
+            let rank = if block.lanes == 1 { 1 } else { at as u64 + 4 };
+            let limit = LEAST_SCAN_WORK.max(SCAN_WORK / rank);
+            let mut scan = Scan { block, binding, work: 0, limit, rotation: at };
+            let lanes = scan.falsify(&plan, block.lanes);
             budget.spend(scan.work)?;
             if lanes != 0 {
                 // A block that refutes one candidate tends to refute the next.
@@ -191,7 +200,8 @@ impl Samples {
 
 enum Stage<'a> {
     Bind(Slot),
-    Test(&'a Form),
+    /// With its work.
+    Test(&'a Form, u64),
 }
 
 /// Tests each literal as soon as its variables are bound. Relations are sparse, so a negated one
@@ -208,7 +218,8 @@ fn plan(clause: &Clause) -> Vec<Stage<'_>> {
             pending.iter_mut().for_each(|(_, free)| free.retain(|other| *other != slot));
             stages.push(Stage::Bind(slot));
         } else {
-            stages.push(Stage::Test(pending.swap_remove(next).0));
+            let form = pending.swap_remove(next).0;
+            stages.push(Stage::Test(form, 1 + effort(form)));
         }
     }
     stages
@@ -229,33 +240,34 @@ struct Scan<'a> {
     block: &'a Block,
     binding: &'a mut Binding,
     work: u64,
-    budget: &'a Budget,
+    limit: u64,
+    /// Scans that are cut short begin at different elements.
+    rotation: usize,
 }
 
 impl Scan<'_> {
-    fn falsify(&mut self, plan: &[Stage], mut lanes: u64) -> Result<u64, Exhausted> {
+    fn falsify(&mut self, plan: &[Stage], mut lanes: u64) -> u64 {
         for (at, stage) in plan.iter().enumerate() {
             match *stage {
-                _ if lanes == 0 => break,
-                Stage::Test(form) => {
-                    self.work += 1 + effort(form);
+                Stage::Test(form, effort) => {
+                    self.work += effort;
                     lanes &= !self.block.truth(form, self.binding, lanes);
+                    if lanes == 0 {
+                        break;
+                    }
                 }
+                Stage::Bind(_) if self.work > self.limit => return 0,
                 Stage::Bind(slot) => {
-                    if self.work > 1 << 12 {
-                        self.budget.spend(std::mem::take(&mut self.work))?;
-                    }
-                    for element in 0..self.block.size(slot.sort) {
+                    let size = self.block.size(slot.sort);
+                    let first = (self.rotation >> at.min(8)) % size;
+                    let mut found = (first..size).chain(0..first).map(|element| {
                         self.binding.set(slot, element);
-                        let found = self.falsify(&plan[at + 1..], lanes)?;
-                        if found != 0 {
-                            return Ok(found);
-                        }
-                    }
-                    return Ok(0);
+                        self.falsify(&plan[at + 1..], lanes)
+                    });
+                    return found.find(|&lanes| lanes != 0).unwrap_or(0);
                 }
             }
         }
-        Ok(lanes)
+        lanes
     }
 }

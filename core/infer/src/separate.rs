@@ -66,7 +66,7 @@ impl Search<'_> {
             let forms = self.chosen.iter().sorted().map(|&at| self.features.all[at].form.clone());
             let clause = Clause(forms.collect());
             let Some(row) = self.refuting_row(&clause)? else {
-                return Ok(Some(self.split(clause)?).filter(self.is_acceptable));
+                return Ok(Some(clause).filter(self.is_acceptable));
             };
             unmet.push(self.rows.len());
             self.rows.push(row);
@@ -142,37 +142,40 @@ impl Search<'_> {
         self.budget.spend(work)?;
         Ok(Some(row))
     }
+}
 
-    /// A small state uses one element in many roles. Each role gets a variable of its own, as far
-    /// as the samples allow.
-    fn split(&mut self, mut clause: Clause) -> Result<Clause, Exhausted> {
-        let mut pending =
-            clause.occurrences().into_iter().unique_by(|slot| slot.index).collect_vec();
-        let mut highest = 0;
-        for form in &mut clause.0 {
-            form.rewrite_vars(&mut |slot| {
-                highest = highest.max(slot.index);
-                Term::Var(slot)
-            });
-        }
-        while let Some(slot) = pending.pop() {
-            let count = clause.occurrences().iter().filter(|&&each| each == slot).count();
-            let fresh = Slot { index: highest + 1, ..slot };
-            for moved in (1..1_u32 << (count.min(MOST_OCCURRENCES) - 1)).map(|set| set << 1) {
-                let (mut stronger, mut rest) = (clause.clone(), moved);
-                let mut rename = |each| {
-                    let is_moved = each == slot && rest & 1 != 0;
-                    rest >>= u32::from(each == slot);
-                    Term::Var(if is_moved { fresh } else { each })
-                };
-                stronger.0.iter_mut().for_each(|form| form.rewrite_vars(&mut rename));
-                if self.samples.admit(&stronger, self.budget)? {
-                    (clause, highest) = (stronger, fresh.index);
-                    pending.extend([slot, fresh]);
-                    break;
-                }
+/// A small state uses one element in many roles. Each role gets a variable of its own, as far
+/// as the samples allow.
+pub fn split(
+    mut clause: Clause,
+    samples: &mut Samples,
+    budget: &Budget,
+) -> Result<Clause, Exhausted> {
+    let mut pending = clause.occurrences().into_iter().unique_by(|slot| slot.index).collect_vec();
+    let mut highest = 0;
+    for form in &mut clause.0 {
+        form.rewrite_vars(&mut |slot| {
+            highest = highest.max(slot.index);
+            Term::Var(slot)
+        });
+    }
+    while let Some(slot) = pending.pop() {
+        let count = clause.occurrences().iter().filter(|&&each| each == slot).count();
+        let fresh = Slot { index: highest + 1, ..slot };
+        for moved in (1..1_u32 << (count.min(MOST_OCCURRENCES) - 1)).map(|set| set << 1) {
+            let (mut stronger, mut rest) = (clause.clone(), moved);
+            let mut rename = |each| {
+                let is_moved = each == slot && rest & 1 != 0;
+                rest >>= u32::from(each == slot);
+                Term::Var(if is_moved { fresh } else { each })
+            };
+            stronger.0.iter_mut().for_each(|form| form.rewrite_vars(&mut rename));
+            if samples.admit(&stronger, budget)? {
+                (clause, highest) = (stronger, fresh.index);
+                pending.extend([slot, fresh]);
+                break;
             }
         }
-        Ok(clause)
     }
+    Ok(clause)
 }

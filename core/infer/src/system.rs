@@ -1,7 +1,8 @@
 //! A protocol as phases and moves between them, and the final check of a proof about it.
 
 use orrery_logic::{
-    Action, Automaton, Budget, Claim, Expr, Property, PropertyKind, Protocol, Span, TransitionCall,
+    Action, ActionId, Automaton, Budget, Claim, Expr, Phase, Property, PropertyKind, Protocol,
+    Span, TransitionCall,
 };
 use orrery_prove::{Report, check_invariant, verify};
 
@@ -56,13 +57,8 @@ impl<'p> System<'p> {
             moves.extend(edges.map(|e| Move { from, to: e.target_phase, call: e.call.clone() }));
             goals.extend(statements(from, phase.properties.iter().map(|goal| &goal.claim)));
             demands.extend(obligations(protocol, from));
-            for action in protocol.action_ids() {
-                let calls = phase.edges.iter().map(|edge| &edge.call);
-                let matches = calls.filter(|c| c.action == action).map(|c| c.condition.clone());
-                let guards = protocol[action].guards.iter().map(|guard| guard.formula.clone());
-                let is_covered = Expr::implies(Expr::and(guards), Expr::or(matches));
-                demands.push(Statement { phase: from, formula: is_covered });
-            }
+            let covering = protocol.action_ids().map(|action| is_covered(protocol, phase, action));
+            demands.extend(covering.map(|formula| Statement { phase: from, formula }));
         }
         moves.sort_by_key(|each| each.from == each.to);
         demands.retain(|demand| demand.formula.as_bool() != Some(true));
@@ -118,6 +114,13 @@ impl<'p> System<'p> {
     }
 }
 
+/// That some edge matches the very step that is taken, with its own arguments.
+pub fn is_covered(protocol: &Protocol, phase: &Phase, action: ActionId) -> Expr {
+    let calls = phase.edges.iter().map(|edge| &edge.call).filter(|call| call.action == action);
+    let guards = protocol[action].guards.iter().map(|guard| guard.formula.clone());
+    Expr::implies(Expr::and(guards), Expr::or(calls.map(|call| call.condition.clone())))
+}
+
 fn statements<'a>(phase: usize, claims: impl Iterator<Item = &'a Claim>) -> Vec<Statement> {
     claims.map(|claim| Statement { phase, formula: claim.formula.clone() }).collect()
 }
@@ -126,6 +129,6 @@ fn obligations(protocol: &Protocol, phase: usize) -> Vec<Statement> {
     statements(phase, protocol.actions.iter().flat_map(|action| &action.obligations))
 }
 
-fn unnamed(formula: &Expr) -> Claim {
+pub fn unnamed(formula: &Expr) -> Claim {
     Claim { name: String::new(), formula: formula.clone(), span: Span::default() }
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use orrery_api::{InferMethod, Invariant, PropertyReport, Report, Verdict};
 use orrery_infer::{Inference, Language, Lemma, Method, Route, goals_and_hints, infer};
-use orrery_logic::Budget;
+use orrery_logic::{Budget, Claim};
 use orrery_prove::{Check, Example};
 use orrery_syntax::NewInvariant;
 
@@ -65,6 +65,9 @@ impl Subject<'_> {
                 return self.found_proof(&lemmas, route, &check);
             }
             Inference::Violated(example) => return self.found_violation(&example),
+            Inference::WrongAutomaton { example, fault } => {
+                return self.wrong_automaton(&example, fault);
+            }
             Inference::Vacuous => {
                 return Ok(Report {
                     verdict: Verdict::Vacuous,
@@ -96,6 +99,36 @@ impl Subject<'_> {
         })
     }
 
+    fn wrong_automaton(&self, example: &Example, fault: String) -> Result<Report, Refusal> {
+        let (example, sizes) = Examples::new(*self, 1).in_order(example)?;
+        let (steps, trace) = (example.trace.steps.len(), self.trace(&example.trace)?);
+        let summary = format!(
+            "The automaton is wrong after {} {}: {fault}.",
+            counted(steps, "step"),
+            Self::at(&sizes)
+        );
+        let mut properties = Vec::from_iter(self.automaton_claim().map(|claim| PropertyReport {
+            steps: Some(steps),
+            trace,
+            sizes: Some(sizes.clone()),
+            reason: Some(fault),
+            ..self.judged(&claim, Verdict::Violated)
+        }));
+        let reason = "the search stopped at the automaton's fault".into();
+        properties.extend(self.judge_all(Verdict::Unknown, Some(reason), Vec::new()));
+        Ok(Report {
+            verdict: Verdict::Violated,
+            summary,
+            sizes: Some(sizes),
+            properties,
+            ..Report::default()
+        })
+    }
+
+    fn automaton_claim(&self) -> Option<Claim> {
+        self.protocol.automaton.as_ref().map(|it| named("the automaton", it.span))
+    }
+
     /// Every property, after a search that has ended at this violation.
     pub fn stopped_at(&self, example: &Example) -> Result<Vec<PropertyReport>, Refusal> {
         let (example, sizes) = Examples::new(*self, 1).in_order(example)?;
@@ -124,15 +157,21 @@ impl Subject<'_> {
         if !check.initial_state_found {
             summary += " No initial state was found.";
         }
+        let unused = self.protocol.automaton.is_some() && check.automaton.is_none();
         let engine = match route {
             Route::Updr => "UPDR",
             Route::Learning(Language::Universal) => "universal lemmas from runs",
             Route::Learning(Language::Quorums) => "quorum lemmas from runs",
+            Route::Learning(Language::Definitions) => "lemmas over definitions, from runs",
             Route::Learning(Language::Existential) => "existential lemmas from runs",
         };
         Ok(Report {
             verdict: Verdict::overall(properties.iter().map(|property| property.verdict)),
             summary,
+            notes: unused
+                .then(|| "This proof neither uses nor judges the automaton.".into())
+                .into_iter()
+                .collect(),
             engine: Some(engine.into()),
             properties,
             // A picture that takes too long to lay out must not cost the proof.
@@ -153,7 +192,7 @@ impl Subject<'_> {
             let action = action.map_or(&self.protocol.init, |id| &self.protocol[id]);
             Some((&action.obligations[index], verdict))
         });
-        let automaton = self.protocol.automaton.as_ref().map(|it| named("the automaton", it.span));
+        let automaton = self.automaton_claim();
         let claims = properties.zip(check.properties.iter().copied()).chain(obligations);
         let claims = claims.chain(automaton.as_ref().zip(check.automaton));
         worst_of_each(claims.map(|(claim, verdict)| match verdict {
