@@ -4,6 +4,7 @@ mod browser;
 mod cross_check;
 mod exploring;
 mod grading;
+mod inferring;
 mod languages;
 mod measure;
 mod minimizing;
@@ -26,6 +27,9 @@ const SECTIONS: &[Section] = &[
     ("reachable", exploring::known_counts),
     ("large", exploring::largest_instance),
     ("rumur", rumur::compare),
+    ("updr", inferring::updr),
+    ("phases", inferring::phases),
+    ("infer", inferring::every_route),
     ("grading", grading::a_class),
     ("z3", proving::beside_z3),
     ("bmc", proving::shortest_violations),

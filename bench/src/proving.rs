@@ -8,7 +8,7 @@ use crate::measure::{against, best, duration, megabytes, speedup};
 use crate::table;
 use crate::z3::{Batching, Limits, Tally};
 
-const LIMITS: Limits = Limits { query_milliseconds: 10_000, process_seconds: 30 };
+pub const LIMITS: Limits = Limits { query_milliseconds: 10_000, process_seconds: 30 };
 
 pub fn beside_z3(corpus: &Corpus) {
     let columns =
@@ -40,7 +40,7 @@ pub fn beside_z3(corpus: &Corpus) {
     println!("Z3 contradicted {contradicted} answers.");
 }
 
-fn exported(arguments: &[&str]) -> Vec<String> {
+pub fn exported(arguments: &[&str]) -> Vec<String> {
     let folder = tempfile::tempdir().expect("a temporary folder");
     orrery(&[arguments, &["--smt2", &folder.path().display().to_string()]].concat());
     let entries = fs::read_dir(&folder).expect("the folder just made");

@@ -2,6 +2,7 @@
 
 mod checks;
 mod exploring;
+mod inferring;
 mod languages;
 mod minimizing;
 mod proving;
@@ -21,7 +22,9 @@ fn main() -> ExitCode {
         return ExitCode::FAILURE;
     };
     let mut suite = Suite { corpus: &corpus, cases: Vec::new() };
-    for add in [proving::add, minimizing::add, exploring::add, languages::add, traps::add] {
+    for add in
+        [proving::add, inferring::add, minimizing::add, exploring::add, languages::add, traps::add]
+    {
         add(&mut suite);
     }
     let words: Vec<_> = std::env::args().skip(1).collect();

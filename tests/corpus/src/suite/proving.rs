@@ -6,7 +6,7 @@ use orrery_corpus::Answer;
 
 use crate::checks::{Suite, orrery, same, verdict};
 
-const SHORTEST_VIOLATIONS: [(&str, u64); 5] = [
+pub const SHORTEST_VIOLATIONS: [(&str, u64); 5] = [
     ("mypyvy/unsafe/lockserv_unsafe.pyv", 12),
     ("mypyvy/unsafe/consensus_unsafe.pyv", 5),
     ("mypyvy/unsafe/sharded-kv_unsafe.pyv", 3),
