@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { browserTest } from "./support/harness.js";
-import { assertAccessible, button, eventually, example, link, openTab, setSource, share, verdict } from "./support/page.js";
+import { assertAccessible, button, eventually, example, link, setSource, share, verdict } from "./support/page.js";
 
 const BEN_OR = example("ben_or.lta");
 

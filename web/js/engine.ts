@@ -5,7 +5,7 @@ import type { FromWorker, Order } from "./messages";
 /** Progress and partial reports reach the page this often at most, the latest of each. */
 const NEWS_MILLIS = 100;
 /** How long after its time limit a worker that has not answered is ended. */
-const GRACE_SECONDS = 5;
+const GRACE_SECONDS = 15;
 /** WebAssembly memory never shrinks, so only a fresh worker gives it back. */
 const RECYCLE_BYTES = 128 << 20;
 

@@ -138,6 +138,9 @@ impl Controller {
             Action::Start(task, depth) => {
                 self.schedule.start(Rc::make_mut(&mut self.state), task, depth);
                 self.change().busy = true;
+                if self.state.analysis.is_none() {
+                    self.analyse();
+                }
             }
             Action::Stop => self.schedule.stop(Rc::make_mut(&mut self.state)),
             Action::Analysed(body) => self.analysed(body),
@@ -266,8 +269,12 @@ impl Controller {
             document.text = document.text.replace("\r\n", "\n").replace('\r', "\n");
         }
         let input = Input { revision: self.state.input.revision + 1, document, settings };
-        let request = input.request(Job::Editor(EditorQuery::Analyse));
         self.change_kept().input = input.into();
+        self.analyse();
+    }
+
+    fn analyse(&mut self) {
+        let request = self.state.input.request(Job::Editor(EditorQuery::Analyse));
         self.analysing = Some(self.resident.ask(request, self.send.reform(Action::Analysed)));
     }
 
@@ -288,19 +295,19 @@ impl Controller {
             return;
         }
         let state = Rc::make_mut(&mut self.state);
-        let analysis = state.analysis.clone().map(|(_, analysis)| analysis);
-        let Some(analysis) = analysis.filter(|analysis| {
-            analysis.diagnostics.iter().all(|message| message.severity != Severity::Error)
-        }) else {
-            return self.schedule.follow(state, Task::Check);
-        };
-        // A size outlives its sort when that is renamed, and the bar has no control to remove it.
-        let mut settings = state.input.settings.clone();
-        settings.sizes.0.retain(|name, _| analysis.sizes.iter().any(|size| size.name == *name));
-        if settings != state.input.settings {
-            return self.set_settings(settings);
+        // With no analysis, as after a crash, the run itself finds out whether the text is sound.
+        if let Some((_, analysis)) = state.analysis.clone() {
+            if analysis.diagnostics.iter().any(|message| message.severity == Severity::Error) {
+                return self.schedule.follow(state, Task::Check);
+            }
+            // A size outlives its sort when that is renamed, and the bar cannot remove it.
+            let mut settings = state.input.settings.clone();
+            settings.sizes.0.retain(|name, _| analysis.sizes.iter().any(|size| size.name == *name));
+            if settings != state.input.settings {
+                return self.set_settings(settings);
+            }
+            state.sound_analysis = Some(analysis);
         }
-        state.sound_analysis = Some(analysis);
         state.checked = Some(state.input.clone());
         self.schedule.follow(state, state.live_task());
     }
