@@ -11,9 +11,9 @@ use crate::tabs::parts::{Shared, markup};
 
 /// From this scale on, nodes show their pictures.
 pub const NEAR_SCALE: f32 = 0.3;
-const NODES_A_BATCH: usize = 48;
-const PICTURES_A_BATCH: usize = 10;
-const EDGES_A_BATCH: usize = 120;
+const NODES_A_BATCH: usize = 32;
+const PICTURES_A_BATCH: usize = 8;
+const EDGES_A_BATCH: usize = 64;
 const FRAME_MILLIS: u32 = 20;
 
 #[derive(PartialEq, Properties)]
@@ -49,12 +49,15 @@ pub fn Layers(props: &LayersProps) -> Html {
     let in_sight = |rect: Rect| sight.is_some_and(|sight| sight.overlaps(rect));
     let near: Vec<_> =
         (0..graph.nodes.len()).filter(|&at| in_sight(graph.nodes[at].rect)).collect();
-    let edge_batches = graph.edges.len().div_ceil(EDGES_A_BATCH);
+    let edge_batches = routed(graph).count().div_ceil(EDGES_A_BATCH);
     let batches =
         use_batches(graph.clone(), edge_batches.max(graph.nodes.len().div_ceil(NODES_A_BATCH)));
-    let pictures =
-        use_batches((graph.clone(), sight.is_some()), near.len().div_ceil(PICTURES_A_BATCH));
-    let near = &near[..near.len().min(pictures * PICTURES_A_BATCH)];
+    let wanted = match sight {
+        Some(_) => near.len().div_ceil(PICTURES_A_BATCH) + 1,
+        None => graph.nodes.len().div_ceil(NODES_A_BATCH),
+    };
+    let filled = use_batches((graph.clone(), sight.is_some()), wanted);
+    let near = &near[..near.len().min(filled * PICTURES_A_BATCH)];
 
     let lines = (0..batches.min(edge_batches))
         .map(|batch| html! { <Lines graph={graph.clone()} {batch} /> });
@@ -63,12 +66,16 @@ pub fn Layers(props: &LayersProps) -> Html {
         Some(at) => in_sight(Rect::around(at, Point::new(100.0, 40.0))),
         None => sight.is_some() && edge.from == *selected,
     });
-    let labels = labels.take(pictures * EDGES_A_BATCH / 2);
+    let labels = labels.take(filled * EDGES_A_BATCH);
     let nodes = (0..graph.nodes.len().min(batches * NODES_A_BATCH)).map(|index| {
         let matched = props.matches.as_ref().and_then(|all| all.get(index).copied());
         let is_kin = graph.full && graph.nodes[index].orbit == graph.nodes[*selected].orbit;
+        let inside = match sight {
+            Some(_) => near.contains(&index).then_some(Inside::Picture),
+            None => (index < filled * NODES_A_BATCH).then_some(Inside::Size),
+        };
         html! {
-            <Node graph={graph.clone()} {index} near={near.contains(&index)} {matched} {is_kin}
+            <Node graph={graph.clone()} {index} {inside} {matched} {is_kin}
                 selected={index == *selected} {on_select} {on_expand} />
         }
     });
@@ -85,6 +92,11 @@ pub fn Layers(props: &LayersProps) -> Html {
     }
 }
 
+/// The other edges would bury these, so each is shown only while one of its ends is selected.
+pub fn routed(graph: &Graph) -> impl Iterator<Item = &GraphEdge> {
+    graph.edges.iter().filter(|edge| edge.label_at.is_some())
+}
+
 #[derive(PartialEq, Properties)]
 struct LinesProps {
     graph: Shared<Graph>,
@@ -93,15 +105,21 @@ struct LinesProps {
 
 #[component]
 fn Lines(LinesProps { graph, batch }: &LinesProps) -> Html {
-    let edges = graph.edges.iter().skip(batch * EDGES_A_BATCH).take(EDGES_A_BATCH);
+    let edges = routed(graph).skip(batch * EDGES_A_BATCH).take(EDGES_A_BATCH);
     html! { <g>{markup(edges.map(|edge| &*edge.line).collect::<String>())}</g> }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Inside {
+    Picture,
+    Size,
 }
 
 #[derive(PartialEq, Properties)]
 struct NodeProps {
     graph: Shared<Graph>,
     index: usize,
-    near: bool,
+    inside: Option<Inside>,
     selected: bool,
     /// In the full graph: it is in the selected state's orbit.
     is_kin: bool,
@@ -124,14 +142,18 @@ fn Node(props: &NodeProps) -> Html {
         (!node.violates.is_empty()).then_some("violating"),
         node.frontier.then_some("frontier"),
     );
-    let inside = if props.near { &node.near } else { &node.far };
+    let inside = props.inside.map(|inside| match inside {
+        Inside::Picture => node.near.clone(),
+        Inside::Size => node.far.clone(),
+    });
     html! {
         <g {class} data-size={node.orbit_size.clone()} onclick={with_state(&props.on_select)}>
             if props.matched == Some(true) { {halo(node.rect.grown(7.0), "glow")} }
             if props.selected || props.is_kin {
                 {halo(node.rect.grown(5.0), if props.selected { "ring" } else { "ring kin" })}
             }
-            <g>{markup(format!("{}{inside}", node.frame))}</g>
+            <g class="outline">{markup(node.frame.clone())}</g>
+            <g>{inside.map(markup)}</g>
             if node.expandable { {expander(node, with_state(&props.on_expand))} }
         </g>
     }

@@ -2,8 +2,8 @@
 
 mod camera;
 mod detail;
-mod histogram;
 mod layers;
+mod omissions;
 mod toolbar;
 mod viewport;
 mod watchers;
@@ -17,7 +17,7 @@ use orrery_api::{
 use yew::prelude::*;
 
 use self::detail::Detail;
-use self::histogram::neighbourhood_note;
+use self::omissions::{density_note, neighbourhood_note};
 use self::toolbar::{export_buttons, highlight_field, use_matches};
 use self::viewport::Viewport;
 use super::parts::{choice, placeholder, set, use_display, use_reply, waiting};
@@ -69,6 +69,7 @@ pub fn StatesTab() -> Html {
             html! {
                 <div class={classes!("states", (graph.input != *session.input()).then_some("stale"))}>
                     if !graph.whole { {neighbourhood_note(graph, report, reset)} }
+                    {density_note(graph)}
                     <Viewport graph={graph.clone()} selected={node} {on_select} on_expand={&on_expand}
                         matches={matches.value.as_deref().cloned().map(Rc::new)} busy={reply.pending}
                         legend={display.legend(&graph.legend)} />

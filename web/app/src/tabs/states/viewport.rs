@@ -13,6 +13,8 @@ use super::watchers::Watchers;
 use crate::tabs::parts::{Shared, icon_button};
 
 const ZOOM_STEP: f32 = 1.5;
+/// Below this, not even the sizes of the orbits can be read.
+const OVERVIEW_SCALE: f32 = 0.08;
 const CLOSE_SCALE: f32 = 0.5;
 /// A press that moves less than this is a click.
 const DRAG_PIXELS: f32 = 4.0;
@@ -135,7 +137,7 @@ impl Component for Viewport {
                     onpointerup={link.callback(Message::Release)} onpointercancel={link.callback(Message::Release)}
                     ondblclick={link.callback(|_| Message::Approach)} onkeydown={link.callback(Message::Key)}>
                     if self.screen.x > 0.0 {
-                        <svg class="scene" aria-hidden="true" style={format!("--zoom:{:.1}", camera.scale.max(0.1))}>
+                        <svg class={classes!("scene", (camera.scale < NEAR_SCALE).then_some("far"))} aria-hidden="true">
                             <g transform={camera.transform(self.screen)}>
                                 <Layers graph={props.graph.clone()} selected={props.selected}
                                     sight={(camera.scale >= NEAR_SCALE).then(|| camera.sight(self.screen))}
@@ -161,13 +163,13 @@ impl Viewport {
         self.moved.unwrap_or_else(|| Camera::fitting(props.graph.bounds, self.screen))
     }
 
-    /// A neighbourhood is for reading, so it is not shrunk until its pictures vanish.
+    /// Where to start if fitting would leave nothing to read: on the selected node.
     fn close_up(&self, props: &ViewportProps) -> Option<Camera> {
         let (graph, fit) = (&props.graph, Camera::fitting(props.graph.bounds, self.screen));
         let camera =
             Camera { centre: graph.nodes[props.selected].rect.centre(), scale: CLOSE_SCALE };
-        (!graph.whole && fit.scale < NEAR_SCALE)
-            .then(|| camera.kept_within(graph.bounds, self.screen))
+        let least = if graph.whole { OVERVIEW_SCALE } else { NEAR_SCALE };
+        (fit.scale < least).then(|| camera.kept_within(graph.bounds, self.screen))
     }
 
     fn area(&self) -> Rect {

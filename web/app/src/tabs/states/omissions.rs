@@ -1,11 +1,23 @@
-//! What a neighbourhood leaves out.
+//! What a drawing of a large or dense graph leaves out.
 
 use orrery_api::{Graph, Report};
 use yew::prelude::*;
 
+use super::layers::routed;
 use crate::tabs::parts::{counted, grouped};
 
 const MOST_BARS: usize = 60;
+
+pub fn density_note(graph: &Graph) -> Html {
+    let (shown, all) = (routed(graph).count(), graph.edges.len());
+    html! {
+        if shown < all {
+            <p class="neighbourhood muted">
+                {format!("Showing {} of {}. Select a node to see all of its own.", grouped(shown), counted(all, "arrow"))}
+            </p>
+        }
+    }
+}
 
 pub fn neighbourhood_note(
     graph: &Graph,
