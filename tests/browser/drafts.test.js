@@ -19,7 +19,9 @@ async function openDraft(page, name) {
 
 browserTest("a reload straight after typing loses nothing", async ({ open }) => {
   const page = await open(link(LOCK));
+  await verdict(page, "holds");
   await setSize(page, "node", 2);
+  await verdict(page, "holds", /node=2/);
   await openTab(page, "Invariant");
   await append(page, "# unsaved");
   await page.reload();

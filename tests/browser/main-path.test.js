@@ -62,7 +62,7 @@ invariant message(A, B) & message(C, D) -> A = C & B = D`;
 browserTest("a size past the limit is refused by name, and a renamed sort drops its size", async ({ open }) => {
   const page = await open();
   await setSize(page, "node", 256);
-  await verdict(page, "error", /255/);
+  await verdict(page, "unknown", /limit of 255/);
   await setSource(page, LOCK.replaceAll(/\bnode\b/g, "peer"));
   await verdict(page, "holds", /peer=3/);
 });

@@ -129,7 +129,7 @@ fn next_step(session: &Session, run: &Run) -> Option<Step> {
         }
         Verdict::Error => show_error(session, run.report.as_ref()?),
         Verdict::Violated => show_trace(session, run.report.as_ref()?),
-        Verdict::Unknown if !run.asked && run.status != Status::Stopped => {
+        Verdict::Unknown if run.was_hurried() => {
             Some(("Run with no time limit", start(run.task.clone(), session.tab())))
         }
         Verdict::Bounded if one_size => Some(("Explore every depth", session.on(lift_depth))),

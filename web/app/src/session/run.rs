@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use orrery_api::{Document, Job, Report, Request, Settings, Task, Verdict};
 
+use super::schedule::SHORT_SECONDS;
+
 pub struct Input {
     /// Grows with each change to the text or the settings.
     pub revision: u32,
@@ -65,6 +67,11 @@ impl PartialEq for Run {
 }
 
 impl Run {
+    /// Whether it used up the short budget, so that more time might give more.
+    pub fn was_hurried(&self) -> bool {
+        !self.asked && self.millis >= SHORT_SECONDS * 1000.0
+    }
+
     /// Absent until it is settled, which a violation does at once.
     pub fn verdict(&self) -> Option<Verdict> {
         let so_far = self.report.as_ref().map_or(Verdict::Unknown, |report| {

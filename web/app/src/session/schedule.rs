@@ -10,7 +10,7 @@ use super::{Input, Run, State, Status};
 use crate::workers::{Allowance, Order, Outcome, Runner};
 
 /// The time limit of a run that nobody asked for.
-const SHORT_SECONDS: f64 = 5.0;
+pub const SHORT_SECONDS: f64 = 5.0;
 
 pub struct Schedule {
     runner: Runner,
