@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { browserTest } from "./support/harness.js";
-import { assertAccessible, button, eventually, link, openTab, verdict } from "./support/page.js";
-import { LOCK, expectCount, expectOutcome, expectText } from "./support/views.js";
+import { LOCK, assertAccessible, button, eventually, link, openTab, verdict } from "./support/page.js";
+import { expectCount, expectOutcome, expectText } from "./support/views.js";
 
 const clauses = (page) => page.getByTestId("invariant");
 

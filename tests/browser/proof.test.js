@@ -2,8 +2,18 @@
 
 import assert from "node:assert/strict";
 import { browserTest } from "./support/harness.js";
-import { assertAccessible, button, example, link, openTab, setSource } from "./support/page.js";
-import { LOCK, BROKEN_LOCK, expectCount, expectOutcome, expectText } from "./support/views.js";
+import { LOCK, assertAccessible, button, example, link, openTab, setSource } from "./support/page.js";
+import { expectCount, expectOutcome, expectText } from "./support/views.js";
+
+/** Every state is reachable, so every counterexample to induction is a real bug. */
+const GRAB = `#lang ivy1.7
+type node
+relation has_lock(N:node)
+after init { has_lock(N) := false }
+action grab(n:node) = { has_lock(n) := true }
+export grab
+invariant [mutex] has_lock(A) & has_lock(B) -> A = B
+`;
 
 const proof = (page) => page.getByTestId("proof");
 const failures = (page) => page.getByTestId("grid").locator("[data-cell=not-inductive] button");
@@ -51,7 +61,7 @@ browserTest("a typed lemma is checked, and a mistake in it is named", async ({ o
 });
 
 browserTest("a real bug is labelled reachable, and is found at any size", async ({ open }) => {
-  const page = await open(link(BROKEN_LOCK, { tab: "proof" }), { colorScheme: "dark" });
+  const page = await open(link(GRAB, { tab: "proof" }), { colorScheme: "dark" });
   await expectText(page.getByTestId("reachability"), /^reachable$/);
   await page.getByTestId("counterexample").getByRole("button", { name: "Step through it" }).click();
   await expectText(page.getByTestId("step").getByTestId("breach"), /mutex is false/);

@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { browserTest } from "./support/harness.js";
-import { assertAccessible, button, eventually, link } from "./support/page.js";
-import { LOCK, BROKEN_LOCK, LINKS, expectCount, expectText } from "./support/views.js";
+import { LOCK, assertAccessible, button, eventually, link } from "./support/page.js";
+import { BROKEN_LOCK, LINKS, expectCount, expectText } from "./support/views.js";
 
 const nodes = (page, kind = "") => page.getByTestId("graph").locator(`.node${kind}`);
 const camera = (page) => page.getByTestId("graph").locator("svg > g").getAttribute("transform");

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { browserTest } from "./support/harness.js";
-import { assertAccessible, button, eventually, link, openTab, setSource, share } from "./support/page.js";
-import { LOCK, BROKEN_LOCK, LINKS, expectCount, expectText } from "./support/views.js";
+import { LOCK, assertAccessible, button, eventually, link, openTab, setSource, share } from "./support/page.js";
+import { BROKEN_LOCK, LINKS, expectCount, expectText } from "./support/views.js";
 
 const steps = (page) => page.getByTestId("timeline").getByRole("button");
 const current = (page) => page.locator("[aria-current=step]");

@@ -1,9 +1,7 @@
 // Models and assertions that the tests of the tabs share.
 
 import assert from "node:assert/strict";
-import { eventually, example } from "./page.js";
-
-export const LOCK = example("decentralized_lock.ivy");
+import { LOCK, eventually } from "./page.js";
 
 /** A sender keeps a copy of the token. */
 export const BROKEN_LOCK = LOCK.replace("has_lock(sender) := false;", "");
