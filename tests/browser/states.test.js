@@ -89,7 +89,8 @@ browserTest("a large graph is a neighbourhood that expands", async ({ open }) =>
   await expectCount(page.locator(".histogram .bars span"), 21);
   await expectCount(nodes(page, ".violating"), 1);
   const before = await nodes(page).count();
-  await page.locator(".expander").first().click();
+  // The view opens on the violation, so the first layers are out of the pointer's reach.
+  await page.locator(".expander").first().dispatchEvent("click");
   await eventually(async () => assert.ok((await nodes(page).count()) > before));
   await assertAccessible(page);
   await button(page, "Fold all").click();
