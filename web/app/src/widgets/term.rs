@@ -37,15 +37,14 @@ pub fn Term(props: &TermProps) -> Html {
             html! { <div class="term-tip" role="tooltip" style={style.clone()}>{meaning}</div> };
         create_portal(tip, body().into())
     });
+    // The portal sits inside the word, so that showing it cannot make Yew rebuild the focused element.
     html! {
-        <>
-            <span class="term" ref={word} role="term" tabindex="0" aria-description={meaning}
-                onmouseenter={show.reform(drop)} onfocus={show.reform(drop)} onclick={show.reform(drop)}
-                onmouseleave={hide.reform(drop)} onblur={hide.reform(drop)} onkeydown={hide.reform(drop)}>
-                {props.children.clone()}
-            </span>
-            {tip}
-        </>
+        <span class="term" ref={word} role="term" tabindex="0" aria-description={meaning}
+            onmouseenter={show.reform(drop)} onfocus={show.reform(drop)} onclick={show.reform(drop)}
+            onmouseleave={hide.reform(drop)} onblur={hide.reform(drop)} onkeydown={hide.reform(drop)}>
+            <span>{props.children.clone()}</span>
+            <span>{tip}</span>
+        </span>
     }
 }
 
