@@ -31,6 +31,8 @@ pub struct Context {
     pub states: FxHashMap<SymbolId, States>,
     /// The symbol for each one-state mypyvy symbol's value after a transition.
     pub twins: FxHashMap<SymbolId, SymbolId>,
+    /// The inverse of `twins`.
+    pub originals: FxHashMap<SymbolId, SymbolId>,
     unparsed: FxHashSet<String>,
 }
 
@@ -46,6 +48,7 @@ impl Context {
             callables: Vec::new(),
             states: FxHashMap::default(),
             twins: FxHashMap::default(),
+            originals: FxHashMap::default(),
         }
     }
 

@@ -94,6 +94,7 @@ fn speaking_of(context: &mut Context, symbol: SymbolId, states: States) -> Symbo
     if states == States::One {
         let twin = context.draft.input_like(symbol);
         context.twins.insert(symbol, twin);
+        context.originals.insert(twin, symbol);
     }
     symbol
 }

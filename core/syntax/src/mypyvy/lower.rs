@@ -14,7 +14,8 @@ use crate::lower::{Goal, Versions, solve, solve_initial, symbols_in};
 use crate::report::{Attempt, Reported};
 
 pub fn protocol(context: &mut Context, file: &File, model: Model) -> Attempt<Protocol> {
-    let modified: Vec<_> = model.transitions.iter().map(|t| modified(context, &model, t)).collect();
+    let modified = model.transitions.iter().map(|transition| modified(context, &model, transition));
+    let modified: Vec<_> = modified.collect::<Attempt<_>>()?;
     let mut actions: Vec<_> = model.transitions.iter().map(|t| heading(context, t)).collect();
     let mut observers = Observers::new(context, file, &actions);
     let (trace_queries, automaton) = (observers.traces(), observers.automaton());
@@ -65,13 +66,19 @@ fn heading(context: &mut Context, transition: &Transition) -> Action {
 }
 
 /// The symbols that a transition may change, checked against those that its formula speaks of.
-fn modified(context: &mut Context, model: &Model, transition: &Transition) -> Vec<SymbolId> {
+fn modified(
+    context: &mut Context,
+    model: &Model,
+    transition: &Transition,
+) -> Attempt<Vec<SymbolId>> {
     let written = transition.written;
+    context.spend(model.constrained.len(), written.span)?;
     let listed: Vec<_> = written
         .modifies
         .iter()
         .flat_map(|name| Ok::<_, Reported>((modifiable(context, model, name)?, name)))
         .collect();
+    let is_list_sound = listed.len() == written.modifies.len();
     let mentioned = mentioned_afterwards(context, transition);
     let mut modified: BTreeSet<_> = model.constrained.iter().map(|&(symbol, _)| symbol).collect();
     for (symbol, name) in listed {
@@ -98,11 +105,11 @@ fn modified(context: &mut Context, model: &Model, transition: &Transition) -> Ve
                 message,
                 "for the value before the step, write `old(..)`",
             );
-        } else if !context.report.has_errors() {
+        } else if is_list_sound {
             context.report.hinted(written.name.span, message, "add it to `modifies`");
         }
     }
-    modified.into_iter().collect()
+    Ok(modified.into_iter().collect())
 }
 
 fn modifiable(context: &mut Context, model: &Model, name: &Name) -> Attempt<SymbolId> {
@@ -130,7 +137,7 @@ fn modifiable(context: &mut Context, model: &Model, name: &Name) -> Attempt<Symb
 /// The mutable symbols whose next value the formula reads, other than through a derived relation.
 fn mentioned_afterwards(context: &mut Context, transition: &Transition) -> BTreeSet<SymbolId> {
     let signature = &context.draft.signature;
-    let originals: Versions = context.twins.iter().map(|(&symbol, &twin)| (twin, symbol)).collect();
+    let originals = &context.originals;
     let mut pending: Vec<_> = transition.conjuncts.iter().map(|(_, formula)| formula).collect();
     let (mut seen, mut mentioned) = (BTreeSet::new(), BTreeSet::new());
     while let Some(formula) = pending.pop() {
@@ -143,7 +150,7 @@ fn mentioned_afterwards(context: &mut Context, transition: &Transition) -> BTree
             }
         }
     }
-    context.draft.work += originals.len() + seen.len();
+    context.draft.work += seen.len();
     mentioned
 }
 
@@ -172,8 +179,10 @@ fn add_step(
     conjuncts.extend(constraints_afterwards(context, model));
     let unknowns: Vec<_> =
         modified.iter().map(|&symbol| context.draft.input_like(symbol)).collect();
+    let read = context.draft.symbols_read(conjuncts.iter().map(|(_, formula)| formula));
+    let kept = read.into_iter().filter_map(|twin| Some((twin, *context.originals.get(&twin)?)));
     let mut versions: Versions =
-        state_twins(context).into_iter().map(|(symbol, twin)| (twin, symbol)).collect();
+        kept.filter(|&(_, symbol)| context.draft.signature[symbol].is_state()).collect();
     versions
         .extend(modified.iter().map(|symbol| context.twins[symbol]).zip(unknowns.iter().copied()));
     context.draft.reread(conjuncts.iter_mut().map(|(_, formula)| formula), &versions);

@@ -23,6 +23,7 @@ fn long_flat_input_is_read() {
         action("if r(x) { c := x } else ".repeat(3000) + "{ p := true }"),
         action("if r(c) { r(x) := ~p } else { p := r(x) }; assert p; assume r(x);".repeat(400)),
         action("r(x) := ~r(c);".repeat(2000)),
+        each(2000, |i| format!("mutable relation q{i} transition a{i}() modifies q{i} q{i}'\n")),
         format!("{MYPYVY}transition f() modifies r r'(c){}", " & r'(c)".repeat(5000)),
         format!(
             "{MYPYVY}definition d0() = p {} safety d3000",
