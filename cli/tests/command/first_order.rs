@@ -71,10 +71,11 @@ fn what_minimize_emits_verifies() {
 }
 
 #[test]
-fn a_reachable_counterexample_is_a_violation() {
+fn verify_tells_a_real_bug_from_a_missing_lemma() {
     let folder = Folder::new();
-    let answer = json(&["verify", &leaky_lock(&folder)]);
-    assert_eq!(answer["verdict"], "violated");
+    assert_eq!(json(&["verify", &leaky_lock(&folder)])["verdict"], "violated");
+    let switch = "mutable relation on()\ninit !on\ntransition set() modifies on on'\nsafety !on";
+    let answer = json(&["verify", &folder.file("switch.pyv", switch)]);
     assert_eq!(counterexamples(&answer)[0]["reachable"], true);
 }
 

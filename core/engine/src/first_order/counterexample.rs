@@ -22,7 +22,7 @@ pub struct Examples<'a> {
     work_a_size: u64,
     instances: BTreeMap<Vec<usize>, Instance>,
     explorations: BTreeMap<Vec<usize>, Option<Exploration>>,
-    /// The properties that reachable counterexamples have turned out to violate.
+    /// The violations that the explorer has met at the counterexamples' sizes.
     pub bugs: Vec<PropertyReport>,
 }
 
@@ -92,8 +92,15 @@ impl<'a> Examples<'a> {
     fn run_to(&mut self, state: &Structure) -> Option<Option<Trace>> {
         let (instance, budget) = (self.instance(&state.sizes).ok()?, self.subject.context.budget);
         let exploration = self.explorations.entry(state.sizes.clone()).or_insert_with(|| {
-            let options = Options { check: false, ..Options::default() };
-            explore(&instance, &options, &budget.slice(self.work_a_size), &mut |_| {}).ok()
+            let (options, slice) = (Options::default(), budget.slice(self.work_a_size));
+            let exploration = explore(&instance, &options, &slice, &mut |_| {}).ok()?;
+            let sizes = self.subject.sizes(&instance.request());
+            let violations = exploration.violations().iter();
+            self.bugs.extend(
+                violations
+                    .flat_map(|it| self.subject.violated(&it.trace, &it.failure, sizes.clone())),
+            );
+            Some(exploration)
         });
         let exploration = exploration.as_ref()?;
         let run = exploration.trace_to_state(state, budget).ok()?;
