@@ -12,6 +12,7 @@ mod proving;
 mod rumur;
 mod table;
 mod threshold;
+mod untuned;
 mod z3;
 
 use std::process::ExitCode;
@@ -30,6 +31,7 @@ const SECTIONS: &[Section] = &[
     ("updr", inferring::updr),
     ("phases", inferring::phases),
     ("infer", inferring::every_route),
+    ("untuned", untuned::each_command),
     ("grading", grading::a_class),
     ("z3", proving::beside_z3),
     ("bmc", proving::shortest_violations),
