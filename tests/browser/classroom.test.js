@@ -8,7 +8,7 @@ import { browserTest } from "./support/harness.js";
 import { append, assertAccessible, button, eventually, openTab, source, verdict } from "./support/page.js";
 import { ROOT } from "./support/site.js";
 
-const ORRERY = process.env.ORRERY_BIN ?? join(ROOT, "target/debug/orrery");
+const ORRERY = process.env.ORRERY_BIN ?? join(ROOT, "target/release/orrery");
 const LEMMAS = `invariant ~(has_lock(A) & message(B, C))
 invariant message(A, B) & message(C, D) -> A = C & B = D`;
 const PROMPT = `Prove **it**. <script>globalThis.ran = 1</script> <img src=x onerror="globalThis.ran = 1">

@@ -94,12 +94,17 @@ fn lint(shell: &Shell) -> Result {
     Ok(())
 }
 
+/// In the release profile, which costs no more to compile than a lightly optimised one, and
+/// leaves the very command that the browser tests and the corpus suite then run.
 fn rust_tests(shell: &Shell) -> Result {
-    let web = ["--exclude", "orrery-app", "--exclude", "orrery-worker"];
-    Ok(cmd!(shell, "cargo test --locked --workspace {web...}").run()?)
+    let untested = ["--exclude", "orrery-app", "--exclude", "orrery-worker", "--exclude", "xtask"];
+    Ok(cmd!(shell, "cargo test --locked --release --no-fail-fast --workspace {untested...}").run()?)
 }
 
 fn browser_tests(shell: &Shell) -> Result {
+    if !shell.path_exists(format!("target/release/orrery{}", std::env::consts::EXE_SUFFIX)) {
+        build_cli(shell)?;
+    }
     dist(shell)?;
     setup::browser(shell)?;
     let mut files = shell.read_dir("tests/browser")?;
