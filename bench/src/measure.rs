@@ -1,10 +1,16 @@
 //! Repeated runs, and how their figures are written.
 
+use std::sync::LazyLock;
+
 use orrery_corpus::{Answer, orrery};
 
 const MOST_RUNS: usize = 5;
 /// A command is not repeated once its runs have taken this many seconds.
 const ENOUGH_SECONDS: f64 = 1.0;
+
+/// The seconds after which a search that may never end is cut off, ours or a peer's.
+pub static PATIENCE: LazyLock<String> =
+    LazyLock::new(|| std::env::var("ORRERY_BENCH_SECONDS").unwrap_or("60".into()));
 
 /// The run that took the least CPU time, which is the one least disturbed by other work.
 pub fn best(arguments: &[&str]) -> Answer {

@@ -2,7 +2,7 @@
 
 use orrery_corpus::Corpus;
 
-use crate::measure::{against, best, duration, field, speedup, stem};
+use crate::measure::{PATIENCE, against, best, duration, field, speedup, stem};
 use crate::table;
 
 pub fn at_cutoffs(corpus: &Corpus) {
@@ -43,7 +43,7 @@ pub fn cutoff_search(corpus: &Corpus) {
         ["Protocol", "Verdict", "Cost (published)", "Time", "Memory", "Published", "Speed-up"];
     table::begin("The cutoff search, with its proof", &columns);
     for row in corpus.table("rmin.tsv") {
-        let answer = best(&["minimize", &corpus.file(&row["file"]), "--timeout", "60"]);
+        let answer = best(&["minimize", &corpus.file(&row["file"]), "--timeout", &PATIENCE]);
         let cost = format!("{} ({})", field(&answer, "cost"), &row["cost"]);
         let about = [stem(&row["file"]), answer.verdict().into(), cost];
         table::row(about.into_iter().chain(against(row.number("published_loop_s"), &answer)));

@@ -4,11 +4,15 @@ use std::fs;
 
 use orrery_corpus::{Corpus, orrery};
 
-use crate::measure::{against, best, duration, megabytes, speedup};
+use crate::measure::{PATIENCE, against, best, duration, megabytes, speedup};
 use crate::table;
 use crate::z3::{Batching, Limits, Tally};
 
-pub const LIMITS: Limits = Limits { query_milliseconds: 10_000, process_seconds: 30 };
+/// One query may take a third of the time for its file.
+pub fn z3_limits() -> Limits {
+    let process_seconds = PATIENCE.parse().expect("ORRERY_BENCH_SECONDS is a whole number");
+    Limits { query_milliseconds: process_seconds * 1000 / 3, process_seconds }
+}
 
 pub fn beside_z3(corpus: &Corpus) {
     let columns =
@@ -17,11 +21,11 @@ pub fn beside_z3(corpus: &Corpus) {
     let (mut ratios, mut contradicted) = (Vec::new(), 0);
     for row in corpus.table("induction.tsv") {
         let path = corpus.file(&row["file"]);
-        let arguments = ["verify", &path, "--timeout", "30"];
+        let arguments = ["verify", &path, "--timeout", &PATIENCE];
         let (answer, queries) = (best(&arguments), exported(&arguments));
         let [reset, scoped] = [Batching::Reset, Batching::PushPop].map(|batching| {
             let mut tally = Tally::default();
-            tally.add(&queries, batching, &LIMITS);
+            tally.add(&queries, batching, &z3_limits());
             tally
         });
         contradicted += reset.contradicted + scoped.contradicted;
@@ -56,7 +60,8 @@ pub fn shortest_violations(corpus: &Corpus) {
     );
     for file in corpus.files("mypyvy/unsafe", &[".pyv"]) {
         let path = corpus.file(&file);
-        let answer = best(&["bmc", &path, "--safety-only", "--depth", "14", "--timeout", "60"]);
+        let answer =
+            best(&["bmc", &path, "--safety-only", "--depth", "14", "--timeout", &PATIENCE]);
         let steps = answer.violation().map_or("-".into(), |steps| steps.to_string());
         let (time, memory) = (duration(answer.run.cpu_seconds), megabytes(answer.run.peak_bytes));
         table::row([file, answer.verdict().into(), steps, time, memory]);

@@ -2,7 +2,7 @@
 
 use orrery_corpus::{Answer, Corpus, repository};
 
-use crate::measure::{best, duration, field, megabytes};
+use crate::measure::{PATIENCE, best, duration, field, megabytes};
 use crate::table;
 
 const MODELS: [(&str, &str); 5] = [
@@ -18,7 +18,7 @@ pub fn each_command(_: &Corpus) {
     table::begin("Protocols on which nothing was tuned", &columns);
     for (name, sizes) in MODELS {
         let file = repository().join(format!("bench/models/{name}.ivy")).display().to_string();
-        let run = |command: &[&str]| best(&[command, &[&file, "--timeout", "30"]].concat());
+        let run = |command: &[&str]| best(&[command, &[&file, "--timeout", &PATIENCE]].concat());
         let answers = [&["explore", "--size", sizes][..], &["minimize"], &["infer"]].map(run);
         let about = [name.into(), sizes.into(), field(&answers[0], "orbits")];
         table::row(about.into_iter().chain(answers.iter().map(outcome)));
