@@ -89,7 +89,7 @@ browserTest("the course hides its answers, gives hints one at a time and keeps p
   await button(page, "Next exercise").click();
   await openTab(page, "Step");
   for (const move of ["look(guest0)", "look(guest1)", "buy(guest0)", "buy(guest1)"]) {
-    await button(page, move).last().click();
+    await button(page, move.replace("(", " ").replace(")", "")).click();
     await page.getByTestId("timeline").getByText(move).waitFor();
   }
   await check(page, "passed", /4 steps/);

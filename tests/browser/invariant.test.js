@@ -5,6 +5,15 @@ import { browserTest } from "./support/harness.js";
 import { LOCK, assertAccessible, button, eventually, link, openTab, verdict } from "./support/page.js";
 import { expectCount, expectOutcome, expectText } from "./support/views.js";
 
+// While `d` is set the other three agree, which implications can say going round either way.
+const TIED = `#lang ivy1.7
+relation a
+relation b
+relation c
+relation d
+after init { assume d -> (a & b & c) | (~a & ~b & ~c) }
+`;
+
 const clauses = (page) => page.getByTestId("invariant");
 
 browserTest("a clause of R_min shows what it forbids and excludes", async ({ open }) => {
@@ -39,7 +48,7 @@ browserTest("the cutoff search fills its table, and its clauses prove the lock o
 });
 
 browserTest("tied solutions can be compared", async ({ open }) => {
-  const page = await open(link(LOCK, { sizes: { node: 3 }, tab: "invariant" }));
+  const page = await open(link(TIED, { tab: "invariant" }));
   await expectText(page.getByTestId("ties"), /2 solutions tie/);
   const first = await clauses(page).allTextContents();
   await page.getByTestId("ties").getByRole("button", { name: "2" }).click();

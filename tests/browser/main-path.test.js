@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { browserTest } from "./support/harness.js";
 import {
-  LOCK, append, button, catalogue, editor, eventually, example, link, openTab, setSize, setSource, source, startHugeRun, verdict,
+  GRAPHS, LOCK, append, button, catalogue, editor, eventually, example, link, openTab, setSize, setSource, source, startHugeRun, verdict,
 } from "./support/page.js";
-
-const BROKEN_LOCK = LOCK.replace(/^.*:= false; +# \(\*\)\n/m, "");
+import { BROKEN_LOCK } from "./support/views.js";
 
 browserTest("edit the lock, resize it, break it, and stop a huge run", async ({ open }) => {
   const page = await open();
@@ -89,7 +88,12 @@ browserTest("a run past the memory budget says so", async ({ open }) => {
   await button(page, "Options").click();
   await button(page, "64 MB").click();
   await page.keyboard.press("Escape");
-  await startHugeRun(page);
+  // The ballast makes each state large, so that memory fills in seconds.
+  const ballast = "relation ballast(A:node, B:node, C:node, D:node)\nafter init { ballast(A, B, C, D) := false }";
+  const heavy = link(`${GRAPHS}\n${ballast}`, { sizes: { node: 11 }, options: { engine: "explicit" } });
+  await page.evaluate((to) => (location.hash = to), heavy);
+  await button(page, "Stop").click();
+  await button(page, "Run").click();
   await verdict(page, "unknown", /memory/);
 });
 

@@ -98,7 +98,8 @@ fn lint(shell: &Shell) -> Result {
 /// leaves the very command that the browser tests and the corpus suite then run.
 fn rust_tests(shell: &Shell) -> Result {
     let untested = ["--exclude", "orrery-app", "--exclude", "orrery-worker", "--exclude", "xtask"];
-    Ok(cmd!(shell, "cargo test --locked --release --no-fail-fast --workspace {untested...}").run()?)
+    Ok(cmd!(shell, "cargo test --locked --release --no-fail-fast --workspace {untested...}")
+        .run()?)
 }
 
 fn browser_tests(shell: &Shell) -> Result {

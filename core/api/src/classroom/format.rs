@@ -109,9 +109,12 @@ fn read_exercise(block: &[Line]) -> Result<Exercise, FormatError> {
         let body: String = section[1..].iter().flat_map(|&(_, line)| [line, "\n"]).collect();
         let body = format!("{}\n", body.trim_end());
         match &*section_name(section[0].1).unwrap_or_default().to_lowercase() {
-            "prompt" => exercise.prompt += &body,
+            "prompt" if exercise.prompt.is_empty() => exercise.prompt = body,
             "hint" => exercise.hints.push(body),
-            "start" => exercise.start += &body,
+            "start" if exercise.start.is_empty() => exercise.start = body,
+            name @ ("prompt" | "start") => {
+                return Err(at(section[0].0)(format!("`{id}` has a `{name}` already")));
+            }
             "solution" => exercise.solution.push(body),
             // Taken as text, a misspelt `solution` would be handed out.
             other => {
