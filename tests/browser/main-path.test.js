@@ -92,7 +92,7 @@ browserTest("a run past the memory budget says so", async ({ open }) => {
   const ballast = "relation ballast(A:node, B:node, C:node, D:node)\nafter init { ballast(A, B, C, D) := false }";
   const heavy = link(`${GRAPHS}\n${ballast}`, { sizes: { node: 11 }, options: { engine: "explicit" } });
   await page.evaluate((to) => (location.hash = to), heavy);
-  await button(page, "Stop").click();
+  await verdict(page, "unknown", /node=11/);
   await button(page, "Run").click();
   await verdict(page, "unknown", /memory/);
 });
