@@ -16,7 +16,9 @@ const LONG_RUNS: &[[&str; 3]] = &[
     ["explore", "ivybench/tla/TwoPhase.ivy", "--size resource_manager=18 --engine explicit"],
     ["explore", "ivybench/mypyv/lockserv.ivy", "--size node=80 --engine explicit"],
     ["explore", "ivybench/mypyv/sharded_kv.ivy", "--size node=6,key=6,value=2 --engine explicit"],
-    ["verify", "mercury/store.mer", ""],
+    ["verify", "mypyvy/raft_epr.pyv", ""],
+    ["infer", "mypyvy/sharded_kv_retransmit.pyv", "--safety-only"],
+    ["verify", "threshold/benor_nonstrict.lta", ""],
 ];
 
 pub fn page(_: &Corpus) {
@@ -43,8 +45,7 @@ pub fn against_native(corpus: &Corpus) {
         if native.run.cpu_seconds < LEAST_SECONDS {
             continue;
         }
-        let report: Value =
-            serde_json::from_str(&script("worker.js", &arguments)).unwrap_or_default();
+        let report = in_worker(&arguments);
         let seconds = |name: &str| report[name].as_f64().unwrap_or(f64::NAN);
         let same =
             ["verdict", "states", "orbits", "cost"].iter().all(|it| report[it] == native.json[it]);
@@ -58,6 +59,11 @@ pub fn against_native(corpus: &Corpus) {
             if same { "yes" } else { "NO" }.into(),
         ]);
     }
+}
+
+/// The report of a command run in the site's worker, with `seconds` and `first_seconds` added.
+pub fn in_worker(arguments: &[&str]) -> Value {
+    serde_json::from_str(&script("worker.js", arguments)).unwrap_or_default()
 }
 
 fn script(name: &str, arguments: &[&str]) -> String {

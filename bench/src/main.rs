@@ -5,8 +5,8 @@ mod cross_check;
 mod exploring;
 mod grading;
 mod inferring;
-mod languages;
 mod measure;
+mod mercury;
 mod minimizing;
 mod proving;
 mod rumur;
@@ -36,7 +36,7 @@ const SECTIONS: &[Section] = &[
     ("z3", proving::beside_z3),
     ("bmc", proving::shortest_violations),
     ("cross-check", cross_check::with_z3),
-    ("mercury", languages::mercury),
+    ("mercury", mercury::for_all_n),
     ("threshold", threshold::each_property),
     ("page", browser::page),
     ("browser", browser::against_native),

@@ -22,6 +22,10 @@ const PAIRS: [[&str; 4]; 4] = [
     ],
 ];
 
+/// Rumur's fastest settings on one thread. With schedules on, it is over six times slower.
+const FASTEST: &str = "--threads 1 --symmetry-reduction heuristic --deadlock-detection off \
+    --scalarset-schedules off --counterexample-trace off";
+
 pub fn compare(corpus: &Corpus) {
     let columns =
         ["Protocol", "Sizes", "Orbits", "Time", "Memory", "Rumur", "Speed-up", "Rumur's memory"];
@@ -38,7 +42,7 @@ pub fn compare(corpus: &Corpus) {
     }
 }
 
-/// One thread, -O3 and heuristic symmetry, its fastest mode. Only the checker's run is timed.
+/// Only the checker's run is timed.
 fn rumur(model: &str, constants: &str) -> Result<Run, Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     let text = fs::read_to_string(model)?;
@@ -52,10 +56,7 @@ fn rumur(model: &str, constants: &str) -> Result<Run, Box<dyn Error>> {
             run(Command::new(program).args(arguments.split_whitespace()).current_dir(&folder))?;
         if ended.exit_code == Some(0) { Ok(ended) } else { Err(format!("{program} failed").into()) }
     };
-    step(
-        "rumur",
-        "--threads 1 --symmetry-reduction heuristic --deadlock-detection off -o model.c model.m",
-    )?;
+    step("rumur", &format!("{FASTEST} -o model.c model.m"))?;
     step("cc", "-std=c11 -O3 -march=native -o checker model.c -lpthread")?;
     step(&folder.path().join("checker").to_string_lossy(), "")
 }
