@@ -1,5 +1,5 @@
-// Runs after each Trunk build. Trunk puts a hash in every file's name but the worker's; this does
-// the same for the worker, so that no cache can pair one release's page with another's engine.
+// Runs after each Trunk build. Trunk puts a hash in every file's name but the workers'; this does
+// the same for them, so that no cache can pair one release's page with another's engine.
 // Then it writes the service worker, which lists the files.
 
 import { createHash } from "node:crypto";
@@ -22,15 +22,22 @@ function bundle(entry: string, define: Record<string, string> = {}): string {
   return buildSync({ ...options, write: false }).outputFiles[0]!.text;
 }
 
-const script = `${readFileSync(path("worker.js"), "utf8")}\n${bundle("web/js/workers/worker.ts")}`;
-const worker = `worker-${digest(script, readFileSync(path("worker_bg.wasm")))}`;
-writeFileSync(path(`${worker}.js`), script);
-rmSync(path("worker.js"));
-renameSync(path("worker_bg.wasm"), path(`${worker}.wasm`));
+function sealWorker(edition: string): string {
+  const script = `${readFileSync(path(`${edition}.js`), "utf8")}\n${bundle("web/js/workers/worker.ts")}`;
+  const name = `${edition}-${digest(script, readFileSync(path(`${edition}_bg.wasm`)))}`;
+  writeFileSync(path(`${name}.js`), script);
+  rmSync(path(`${edition}.js`));
+  renameSync(path(`${edition}_bg.wasm`), path(`${name}.wasm`));
+  return name;
+}
 
-const files = readdirSync(site).filter((name) => name !== "index.html");
+const [basic, whole] = [sealWorker("basic"), sealWorker("whole")];
+// The small engine serves only a first visit, so it is not kept for use offline.
+const files = readdirSync(site).filter((name) => name !== "index.html" && !name.startsWith(basic));
 const version = digest(...files);
-const meta = `<meta name="orrery-worker" content="${worker}"><meta name="orrery-release" content="${version}">`;
+const meta = Object.entries({ basic, whole, release: version })
+  .map(([name, content]) => `<meta name="orrery-${name}" content="${content}">`)
+  .join("");
 const page = readFileSync(path("index.html"), "utf8");
 writeFileSync(path("index.html"), page.replace(/<meta name="orrery-release"[^>]*>/, meta));
 

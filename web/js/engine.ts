@@ -1,6 +1,7 @@
 // One engine worker at a time, replaced whenever it is cancelled, crashes or has grown large.
 
 import type { FromWorker, Order } from "./messages";
+import { type Edition, editionFor, fetchWholeSoon, program } from "./programs";
 
 /** Progress and partial reports reach the page this often at most, the latest of each. */
 const NEWS_MILLIS = 100;
@@ -9,32 +10,16 @@ const GRACE_SECONDS = 15;
 /** WebAssembly memory never shrinks, so only a fresh worker gives it back. */
 const RECYCLE_BYTES = 128 << 20;
 
-interface Code {
-  script: string;
-  module: WebAssembly.Module;
+async function spawn(edition: Edition): Promise<Worker> {
+  const { script, module } = await program(edition);
+  const worker = new Worker(script);
+  worker.postMessage(module);
+  return worker;
 }
-
-async function download(address: string): Promise<Response> {
-  const response = await fetch(address);
-  if (!response.ok) throw new Error(`${response.status} for ${address}`);
-  return response;
-}
-
-// Both parts stay in memory: a fresh worker then starts at once, even offline or after a redeploy.
-async function load(): Promise<Code> {
-  const name = document.querySelector<HTMLMetaElement>("meta[name=orrery-worker]")!.content;
-  const [script, module] = await Promise.all([
-    download(`${name}.js`).then((response) => response.text()),
-    // Unlike `compileStreaming`, this does not need the server to know WebAssembly's media type.
-    download(`${name}.wasm`).then(async (it) => WebAssembly.compile(await it.arrayBuffer())),
-  ]);
-  return { script: URL.createObjectURL(new Blob([script], { type: "text/javascript" })), module };
-}
-
-const code = load();
 
 export class Engine {
-  private worker: Promise<Worker> = this.spawn();
+  private worker: Promise<Worker> | undefined;
+  private edition: Edition | undefined;
   /** Ends all listening to the present worker. */
   private listening = new AbortController();
   private order: Order | undefined;
@@ -47,24 +32,19 @@ export class Engine {
     private readonly onFailure: (reason: string) => void,
   ) {}
 
-  send(request: string, seconds: number, megabytes: number): void {
+  /** `isBasic` says that the small edition of the engine can answer. */
+  send(request: string, seconds: number, megabytes: number, isBasic = false): void {
     this.cancel();
+    if (!this.worker || (!isBasic && this.edition === "basic")) this.replace(isBasic);
     const order = (this.order = { request, seconds, megabytes });
-    this.worker.then(
+    this.worker!.then(
       (worker) => this.order === order && this.begin(worker, order),
-      (error) => this.fail(`The engine could not be loaded (${error}). Reload the page.`),
+      (error) => this.order === order && this.failToLoad(error),
     );
   }
 
   cancel(): void {
     if (this.order) this.replace();
-  }
-
-  private async spawn(): Promise<Worker> {
-    const { script, module } = await code;
-    const worker = new Worker(script);
-    worker.postMessage(module);
-    return worker;
   }
 
   private begin(worker: Worker, order: Order): void {
@@ -84,6 +64,7 @@ export class Engine {
     } else if (message.kind === "final") {
       if (message.memoryBytes > RECYCLE_BYTES) this.replace();
       else this.forgetOrder();
+      fetchWholeSoon();
       this.onEvent(message.event);
     } else {
       if (this.news.size === 0) this.newsTimer = setTimeout(() => this.tellNews(), NEWS_MILLIS);
@@ -104,10 +85,19 @@ export class Engine {
     this.onFailure(reason);
   }
 
-  private replace(): void {
+  private failToLoad(error: unknown): void {
     this.forgetOrder();
-    this.worker.then((worker) => worker.terminate(), () => {});
-    this.worker = this.spawn();
+    this.worker = undefined;
+    this.onFailure(`The engine could not be downloaded (${error}). Press Run, or reload the page.`);
+  }
+
+  private replace(isBasic = this.edition === "basic"): void {
+    this.forgetOrder();
+    this.worker?.then((worker) => worker.terminate(), () => {});
+    this.edition = editionFor(isBasic);
+    this.worker = spawn(this.edition);
+    // The next order reports a failure.
+    this.worker.catch(() => {});
   }
 
   private forgetOrder(): void {

@@ -25,7 +25,7 @@ pub use geometry::*;
 pub use graph::*;
 pub use invariant::*;
 pub use link::*;
-pub use orrery_logic::{Severity, Verdict, limits};
+pub use orrery_logic::{Language, Severity, Verdict, limits};
 pub use proof::*;
 pub use report::*;
 pub use request::*;

@@ -66,8 +66,8 @@ impl Link {
     /// Takes a fragment with or without its `#`, or a whole address.
     pub fn from_fragment(address: &str) -> Result<Self, LinkError> {
         let fragment = address.split_once('#').map_or(address, |(_, fragment)| fragment);
-        let link: Self =
-            serde_json::from_slice(&unpack(fragment)?).map_err(|_| LinkError::Damaged)?;
+        let json = String::from_utf8(unpack(fragment)?).map_err(|_| LinkError::Damaged)?;
+        let link: Self = serde_json::from_str(&json).map_err(|_| LinkError::Damaged)?;
         if link.is_too_large() { Err(LinkError::TooLarge) } else { Ok(link) }
     }
 

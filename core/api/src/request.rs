@@ -15,6 +15,19 @@ pub struct Request {
     pub job: Job,
 }
 
+impl Request {
+    /// Whether it asks about one instance of an Ivy or mypyvy text, which the page's small first
+    /// download can answer.
+    pub fn is_basic(&self) -> bool {
+        use Task::{Check, ExplainClause, Explore, Minimize};
+        let is_about_one_instance = match &self.job {
+            Job::Editor(_) | Job::Graph(_) | Job::Step(_) => true,
+            Job::Run(task) => matches!(task, Check | Explore | Minimize | ExplainClause { .. }),
+        };
+        is_about_one_instance && self.document.language().is_first_order()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Job {
     Editor(EditorQuery),

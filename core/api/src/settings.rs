@@ -7,52 +7,19 @@ use std::str::FromStr;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Language {
-    #[default]
-    Ivy,
-    Mypyvy,
-    Mercury,
-    Threshold,
-}
-
-impl Language {
-    pub const ALL: [Self; 4] = [Self::Ivy, Self::Mypyvy, Self::Mercury, Self::Threshold];
-
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Ivy => "ivy",
-            Self::Mypyvy => "pyv",
-            Self::Mercury => "mer",
-            Self::Threshold => "lta",
-        }
-    }
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Ivy => "Ivy",
-            Self::Mypyvy => "mypyvy",
-            Self::Mercury => "Mercury",
-            Self::Threshold => "Threshold automaton",
-        }
-    }
-
-    pub fn of_file(name: &str) -> Option<Self> {
-        let (_, extension) = name.rsplit_once('.')?;
-        Self::ALL.into_iter().find(|language| language.extension().eq_ignore_ascii_case(extension))
-    }
-
-    pub fn is_first_order(self) -> bool {
-        matches!(self, Self::Ivy | Self::Mypyvy)
-    }
-}
+use crate::Language;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Document {
     /// Told from the text when absent.
     pub language: Option<Language>,
     pub text: String,
+}
+
+impl Document {
+    pub fn language(&self) -> Language {
+        self.language.unwrap_or_else(|| Language::detect(&self.text))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

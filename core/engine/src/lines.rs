@@ -26,7 +26,7 @@ impl<'a> Lines<'a> {
             at.byte += character.len_utf8();
             at.utf16 += character.len_utf16();
             at.character += 1;
-            if character == '\n' {
+            if character == '\n' || character == '\r' && !text[at.byte..].starts_with('\n') {
                 lines.line_starts.push(at.byte);
             } else if !character.is_ascii() {
                 lines.marks.push(at);
@@ -82,6 +82,7 @@ mod tests {
             lines.locate(Span::new(x, x + 1)),
             Location { line: 2, column: 4, from: 8, to: 9 }
         );
+        assert_eq!(Lines::new("a\rb").locate(Span::new(2, 3)).line, 2);
         assert_eq!(lines.byte_at_utf16(8), x);
         assert_eq!(lines.byte_at_utf16(5), text.find('𝔹').unwrap());
         assert_eq!(lines.byte_at_utf16(usize::MAX), text.len());

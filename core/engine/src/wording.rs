@@ -70,6 +70,7 @@ mod tests {
     fn counts_and_lists_read_naturally() {
         assert_eq!(counted(1, "orbit"), "1 orbit");
         assert_eq!(counted(1234567, "state"), "1,234,567 states");
+        assert_eq!(counted(u128::MAX, "state"), "about 3.40×10^38 states");
         assert_eq!(listed(["a", "b", "c"]), "a, b and c");
         assert_eq!(listed(["a", "b", "c", "d", "e"]), "a, b, c and 2 more");
     }

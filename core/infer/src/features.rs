@@ -2,7 +2,9 @@
 //! over them excludes that state.
 
 use itertools::Itertools;
-use orrery_logic::{Budget, Element, Exhausted, Role, Signature, SortId, Symbol, SymbolId};
+use orrery_logic::{
+    Budget, Element, Exhausted, Reorder, Role, Signature, SortId, Symbol, SymbolId,
+};
 
 use crate::Language;
 use crate::form::{Form, Slot, Term};
@@ -69,7 +71,7 @@ impl<'a> Features<'a> {
             features.add_projections();
         }
         budget.spend(30 * features.all.len() as u64)?;
-        features.all.sort_by_key(|feature| (feature.cost, crate::samples::effort(&feature.form)));
+        features.all.order_by_key(|feature| (feature.cost, crate::samples::effort(&feature.form)));
         Ok(features)
     }
 
@@ -90,7 +92,7 @@ impl<'a> Features<'a> {
                 forms.extend(differs.filter(|form| !features.holds(form)));
             }
         }
-        forms.sort_by_key(|form| !matches!(form, Form::Not(_)));
+        forms.order_by_key(|form| !matches!(form, Form::Not(_)));
         forms.extend(equalities(&names));
         forms
     }

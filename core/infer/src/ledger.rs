@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use orrery_logic::{Budget, Exhausted, Expr, Structure};
+use orrery_logic::{Budget, Exhausted, Expr, Ordered, Reorder, Structure};
 use rustc_hash::FxHashMap;
 
 use crate::form::Clause;
@@ -106,7 +106,7 @@ impl<'s> Ledger<'s> {
     pub fn lemmas(&self) -> Vec<Statement> {
         let lemmas = self.needed().into_iter().filter(|&entry| !self.is_goal(entry));
         let lemmas = lemmas.map(|entry| self.entries[entry].statement.clone());
-        lemmas.sorted_by_key(|lemma| (lemma.phase, length(&lemma.formula))).collect()
+        lemmas.ordered_by_key(|lemma| (lemma.phase, length(&lemma.formula))).collect()
     }
 
     pub fn open_duty(&self, needed: &[usize]) -> Option<Duty> {
@@ -145,7 +145,7 @@ impl<'s> Ledger<'s> {
         let (mut assumed, mut spare): (Vec<_>, Vec<_>) = usable.into_iter().partition(|&entry| {
             is_own(duty, entry) || !self.entries[entry].is_costly && needed.contains(&entry)
         });
-        spare.sort_by_key(|entry| !needed.contains(entry));
+        spare.order_by_key(|entry| !needed.contains(entry));
         loop {
             match within(budget, work, |slice| self.settle(duty, &assumed, slice))? {
                 Some(true) => return Ok(Finding::Settled),
@@ -206,7 +206,7 @@ impl<'s> Ledger<'s> {
     /// The proof is whole wherever the budget ends.
     pub fn prune(&mut self, budget: &Budget) -> Result<(), Exhausted> {
         let mut lemmas = self.needed().split_off(self.system.goals.len());
-        lemmas.sort_by_key(|&entry| Reverse(length(&self.entries[entry].statement.formula)));
+        lemmas.order_by_key(|&entry| Reverse(length(&self.entries[entry].statement.formula)));
         for lemma in lemmas {
             let phase = self.entries[lemma].statement.phase;
             let mut others = self.needed();

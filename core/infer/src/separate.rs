@@ -6,7 +6,7 @@
 use fastrand::Rng;
 use itertools::Itertools;
 use orrery_finite::bits;
-use orrery_logic::{Budget, Exhausted};
+use orrery_logic::{Budget, Exhausted, Ordered};
 
 use crate::features::Features;
 use crate::form::{Clause, Slot, Term};
@@ -63,7 +63,7 @@ impl Search<'_> {
         room: usize,
     ) -> Result<Option<Clause>, Exhausted> {
         if unmet.is_empty() {
-            let forms = self.chosen.iter().sorted().map(|&at| self.features.all[at].form.clone());
+            let forms = self.chosen.iter().ordered().map(|&at| self.features.all[at].form.clone());
             let clause = Clause(forms.collect());
             let Some(row) = self.refuting_row(&clause)? else {
                 return Ok(Some(clause).filter(self.is_acceptable));

@@ -2,7 +2,7 @@
 
 use orrery_logic::{
     Action, ActionId, Automaton, Budget, Claim, Expr, Phase, Property, PropertyKind, Protocol,
-    Span, TransitionCall,
+    Reorder, Span, TransitionCall,
 };
 use orrery_prove::{Report, check_invariant, verify};
 
@@ -60,7 +60,7 @@ impl<'p> System<'p> {
             let covering = protocol.action_ids().map(|action| is_covered(protocol, phase, action));
             demands.extend(covering.map(|formula| Statement { phase: from, formula }));
         }
-        moves.sort_by_key(|each| each.from == each.to);
+        moves.order_by_key(|each| each.from == each.to);
         demands.retain(|demand| demand.formula.as_bool() != Some(true));
         let (phases, start) = (automaton.phases.len(), automaton.initial_phase);
         Self { protocol, is_phased: true, phases, start, moves, goals, demands }

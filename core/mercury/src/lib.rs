@@ -37,7 +37,7 @@ pub use synthesis::{Synthesis, synthesize};
 pub use table::StateId;
 pub use verify::{Outcome, Verifier};
 
-use orrery_logic::Diagnostic;
+use orrery_logic::{Diagnostic, Reorder};
 
 /// All that is known of a text without running it.
 pub struct Analysis {
@@ -51,7 +51,7 @@ pub struct Analysis {
 pub fn analyse(source: &str) -> Analysis {
     let syntax::Parsed { tree, mut diagnostics, mentions } = syntax::parse(source);
     let program = diagnostics.is_empty().then(|| resolve::resolve(source, &tree, &mut diagnostics));
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+    diagnostics.order_by_key(|diagnostic| diagnostic.span);
     diagnostics.dedup();
     let program = program.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
     Analysis { program, diagnostics, mentions }

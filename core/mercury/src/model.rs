@@ -4,7 +4,7 @@ use crate::LocalState;
 use crate::evaluate::test;
 use crate::program::{Choice, Claim, ClaimKind, Member, Program, Property};
 use itertools::Itertools;
-use orrery_logic::Span;
+use orrery_logic::{Ordered, Span};
 
 /// What happens to a value that is assigned or sent outside its range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -97,7 +97,7 @@ impl Claim {
             ClaimKind::Any(parts) => {
                 let breaches: Vec<_> =
                     parts.iter().map(|part| part.breach(processes)).collect::<Option<_>>()?;
-                breaches.into_iter().flat_map(|breach| breach.witnesses).sorted().dedup().collect()
+                breaches.into_iter().flat_map(|breach| breach.witnesses).ordered().dedup().collect()
             }
         };
         Some(Breach { span: self.span, witnesses })

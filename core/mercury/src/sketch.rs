@@ -2,7 +2,7 @@
 
 use crate::Program;
 use num_bigint::BigUint;
-use orrery_logic::Span;
+use orrery_logic::{Reorder, Span};
 
 #[derive(Clone, Debug)]
 pub struct Hole {
@@ -37,7 +37,7 @@ impl Program {
             })
         });
         let mut edits: Vec<_> = edits.collect();
-        edits.sort();
+        edits.order();
         edits
     }
 

@@ -5,7 +5,7 @@ use std::iter::once;
 
 use itertools::Itertools;
 use orrery_finite::Instance;
-use orrery_logic::{Budget, Exhausted, SortId};
+use orrery_logic::{Budget, Exhausted, Ordered, SortId};
 
 use crate::atoms::{Atoms, Cube, GroundLiteral, Literal};
 use crate::background::Background;
@@ -41,7 +41,7 @@ pub fn quantify(
     budget: &Budget,
 ) -> Result<Vec<Clause>, Error> {
     let atoms = Atoms::new(instance, budget)?;
-    let cube: Cube = cube.iter().filter_map(|ground| atoms.literal(ground)).sorted().collect();
+    let cube: Cube = cube.iter().filter_map(|ground| atoms.literal(ground)).ordered().collect();
     let diagram = Diagram::new(&atoms, &cube);
     let clause = |pattern: Pattern| {
         let formula = pattern.invariant(atoms.signature());
@@ -71,12 +71,12 @@ pub(crate) fn short_clauses(
     loop {
         let (candidates, _) = harvest.candidates(breadth, vocabulary)?;
         let known = harvest.primes.orbits.len();
-        let covered = candidates.iter().flat_map(|c| &c.orbits).sorted().dedup().collect_vec();
+        let covered = candidates.iter().flat_map(|c| &c.orbits).ordered().dedup().collect_vec();
         let refuted = (lengthened..known).filter(|orbit| covered.binary_search(&orbit).is_err());
         let cubes = refuted.map(|orbit| harvest.primes.orbits[orbit][0].clone());
         let short = cubes.filter(|cube| is_thorough && cube.len() < longest);
         for (cube, literal) in short.collect_vec().iter().cartesian_product(&usable) {
-            let longer: Cube = cube.iter().chain([literal]).copied().sorted().dedup().collect();
+            let longer: Cube = cube.iter().chain([literal]).copied().ordered().dedup().collect();
             let mut parts = longer.iter().copied().powerset();
             let is_covered = |orbit: usize| covered.binary_search(&&orbit).is_ok();
             if harvest.primes.orbit_of(&longer).is_none()
@@ -96,7 +96,11 @@ pub(crate) fn short_clauses(
                 clause.cost = pattern::cost(&clause.formula, atoms.signature());
                 (candidate.pattern, clause)
             };
-            return Ok(candidates.into_iter().map(finish).sorted_by_key(|(_, c)| c.cost).collect());
+            return Ok(candidates
+                .into_iter()
+                .map(finish)
+                .ordered_by_key(|(_, c)| c.cost)
+                .collect());
         }
         lengthened = known;
     }

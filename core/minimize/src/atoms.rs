@@ -8,7 +8,7 @@ use std::ops::{Not, Range};
 
 use itertools::Itertools;
 use orrery_finite::{Circuit, Grounder, Instance, Layout, Permutation, Tseitin};
-use orrery_logic::{Budget, Element, Role, Signature, SortId, SortKind, SymbolId, Table};
+use orrery_logic::{Budget, Element, Reorder, Role, Signature, SortId, SortKind, SymbolId, Table};
 use orrery_sat::{Answer, Solver};
 use smallvec::SmallVec;
 
@@ -113,7 +113,7 @@ impl Atoms {
         let decided = decided_tables(instance, &mut grounder, budget)?;
         let mut symbols = signature.vocabulary().collect_vec();
         symbols.retain(|symbol| decided.iter().all(|(other, _)| other != symbol));
-        symbols.sort_by_key(|&symbol| !signature[symbol].is_state());
+        symbols.order_by_key(|&symbol| !signature[symbol].is_state());
         let open_blocks = symbols.len();
         symbols.extend(decided.iter().map(|(symbol, _)| symbol));
         let columns = symbols.iter().map(|&symbol| Layout::columns_of(&signature[symbol]));

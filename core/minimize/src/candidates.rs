@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use orrery_logic::{Exhausted, Expr, SymbolId};
+use orrery_logic::{Exhausted, Expr, Ordered, Reorder, SymbolId};
 
 use crate::atoms::Atoms;
 use crate::lift::Vocabulary;
@@ -65,7 +65,7 @@ impl<'a> Candidates<'a> {
         }
         let count = super_orbits.len();
         for mut members in super_orbits.into_values() {
-            members.sort_by_key(|&orbit| (Reverse(diagrams[orbit].sorts.len()), orbit));
+            members.order_by_key(|&orbit| (Reverse(diagrams[orbit].sorts.len()), orbit));
             for &orbit in &members {
                 self.infer_orbit(orbit, &diagrams[orbit], breadth)?;
             }
@@ -158,7 +158,7 @@ impl<'a> Candidates<'a> {
         let needed = self.all.iter().enumerate().map(is_needed).collect_vec();
         let kept = self.all.into_iter().zip(needed).filter(|&(_, is_needed)| is_needed);
         let mut kept = kept.map(|(candidate, _)| candidate).collect_vec();
-        kept.sort_by(|a, b| a.rank().cmp(&b.rank()));
+        kept.order_by(|a, b| a.rank().cmp(&b.rank()));
         kept
     }
 }
@@ -166,7 +166,7 @@ impl<'a> Candidates<'a> {
 impl Candidate {
     /// Does not depend on the size, so that equal minima are listed alike.
     fn rank(&self) -> impl Ord {
-        let symbols = self.pattern.tests().filter_map(|test| test.symbol).sorted().collect_vec();
+        let symbols = self.pattern.tests().filter_map(|test| test.symbol).ordered().collect_vec();
         (self.cost, symbols, &self.formula)
     }
 

@@ -4,7 +4,7 @@
 //! one that the present choice lets through, and the candidates that exclude it become a row.
 
 use itertools::Itertools;
-use orrery_logic::{Budget, Exhausted};
+use orrery_logic::{Budget, Exhausted, Ordered};
 use orrery_sat::{Answer, Lit};
 
 use crate::atoms::Atoms;
@@ -94,7 +94,7 @@ impl<'a> Cover<'a> {
                 }
             }
             let related = row.iter().flat_map(|&at| &self.candidates[at].orbits).chain(&broken);
-            assumed.extend(related.sorted().dedup().map(|&orbit| self.orbit_switches[orbit]));
+            assumed.extend(related.ordered().dedup().map(|&orbit| self.orbit_switches[orbit]));
             self.rows.push(row);
         }
         Ok(())

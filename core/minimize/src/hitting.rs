@@ -1,7 +1,7 @@
 //! Cheapest hitting sets, by branch and bound.
 
 use itertools::Itertools;
-use orrery_logic::{Budget, Exhausted};
+use orrery_logic::{Budget, Exhausted, Ordered, Reorder};
 
 /// Up to `limit` of the cheapest sets of items that meet every row, each in ascending order. There
 /// are none if a row is empty. Every cost must be positive.
@@ -31,13 +31,13 @@ impl Search<'_> {
     fn branch(&mut self, mut rows: Vec<Vec<usize>>, cost: usize) -> Result<(), Exhausted> {
         let size: usize = rows.iter().map(|row| 8 + row.len()).sum();
         self.budget.spend((4 + self.costs.len() / 16 + size / 2) as u64)?;
-        rows.sort_by_key(Vec::len);
+        rows.order_by_key(Vec::len);
         let Some((least, slack)) = self.lower_bound(&rows) else { return Ok(()) };
         let Some(shortest) = rows.first() else {
             self.record(cost);
             return Ok(());
         };
-        for item in shortest.iter().copied().sorted_by_key(|&item| (slack[item], self.costs[item]))
+        for item in shortest.iter().copied().ordered_by_key(|&item| (slack[item], self.costs[item]))
         {
             if !self.is_wanted(cost + least + slack[item]) {
                 break;

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 use orrery_finite::{Instance, Sizes};
-use orrery_logic::{Budget, Exhausted, Expr, Protocol};
+use orrery_logic::{Budget, Exhausted, Expr, Ordered, Reorder};
+use orrery_symbolic::Found;
 
 use crate::Error;
 use crate::atoms::{GroundLiteral, Literal};
@@ -14,7 +15,7 @@ use crate::lift::Vocabulary;
 use crate::pattern::equivalence::{self, Equivalence};
 use crate::pattern::walk::Evidence;
 use crate::primes::{self, Primes, Scope};
-use crate::reach::{Outcome, Reach};
+use crate::reach::Reach;
 
 const MOST_SOLUTIONS: usize = 64;
 
@@ -74,15 +75,13 @@ impl Minimum {
     }
 }
 
-/// R_min at these sizes. It judges no property.
-pub fn minimize(protocol: &Protocol, sizes: &Sizes, budget: &Budget) -> Result<Minimum, Error> {
-    let instance = Instance::new(protocol, sizes, budget)?;
-    match Reach::explore(&instance, false, budget)? {
-        Outcome::Complete(mut reach) if reach.states != BigUint::ZERO => {
-            of_reach(&mut reach, Vocabulary::plain(&protocol.signature), budget)
-        }
-        _ => Err(Error::Vacuous),
+/// R_min of an instance whose reachable states have been found.
+pub fn minimize(instance: &Instance, found: Found, budget: &Budget) -> Result<Minimum, Error> {
+    let mut reach = Reach::of(instance, found);
+    if reach.states == BigUint::ZERO {
+        return Err(Error::Vacuous);
     }
+    of_reach(&mut reach, Vocabulary::plain(&instance.protocol().signature), budget)
 }
 
 pub(crate) fn of_reach(
@@ -158,14 +157,14 @@ impl<'a> Harvest<'a> {
         let mut cover = Cover::new(atoms, primes, &candidates, self.evidence.budget);
         let mut covers = cover.cheapest(MOST_SOLUTIONS + 1)?;
         let more_solutions = covers.len() > MOST_SOLUTIONS;
-        covers.sort_by_cached_key(|cover| {
+        covers.order_by_key(|cover| {
             let members = cover.iter().map(|&at| &candidates[at]);
             let strangeness: usize = members.clone().map(|member| member.strangeness(atoms)).sum();
             (strangeness, members.map(|member| member.cost).max(), cover.clone())
         });
         covers.truncate(MOST_SOLUTIONS);
         let Some(best) = covers.first() else { return Ok(None) };
-        let used = covers.iter().flatten().copied().sorted().dedup().collect_vec();
+        let used = covers.iter().flatten().copied().ordered().dedup().collect_vec();
         let renumber =
             |cover: &Vec<usize>| used.iter().positions(|at| cover.contains(at)).collect();
         Ok(Some(Minimum {

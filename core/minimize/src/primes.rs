@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::atoms::{Atoms, Cube, Literal, Renaming};
 use crate::background::Background;
-use crate::sample::{Sample, all_of};
+use crate::sample::{Sample, all_of, blank_row};
 
 /// How many rows are compared to find one with few literals to branch on.
 const ROWS_COMPARED: usize = 12;
@@ -144,8 +144,15 @@ impl Search<'_> {
     }
 
     fn stabiliser(&self) -> Vec<usize> {
-        let fixes =
-            |swap: &Renaming| self.cube.iter().all(|&l| self.cube.contains(&swap.literal(l)));
+        let mut members = blank_row(&self.sample.atoms);
+        self.cube.iter().for_each(|literal| bits::set(&mut members, literal.index()));
+        // The latest literals are the likeliest to break a symmetry.
+        let fixes = |swap: &Renaming| {
+            self.cube
+                .iter()
+                .rev()
+                .all(|&literal| bits::get(&members, swap.literal(literal).index()))
+        };
         self.transpositions.iter().positions(fixes).collect()
     }
 

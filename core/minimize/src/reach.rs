@@ -4,7 +4,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use orrery_finite::{End, Exploration, Instance, Options, Violation, bits, explore};
 use orrery_logic::{Budget, Claim, Exhausted, Expr, Protocol, Span};
-use orrery_symbolic::{Engine, Set, Space, survey};
+use orrery_symbolic::{Engine, Found, Set, Space, survey};
 
 use crate::Error;
 use crate::atoms::{Atoms, Literal};
@@ -31,6 +31,20 @@ pub(crate) struct Reach {
 }
 
 impl Reach {
+    pub fn of(instance: &Instance, found: Found) -> Self {
+        let instance = instance.clone();
+        match found {
+            Found::Listed(listed) => {
+                let states = listed.states();
+                Self { instance, states, listed: Some(*listed), space: None, set: None }
+            }
+            Found::Diagram(space, set) => {
+                let states = space.count(set);
+                Self { instance, states, listed: None, space: Some(*space), set: Some(set) }
+            }
+        }
+    }
+
     /// Properties and obligations are judged only if `check` is set.
     pub fn explore(instance: &Instance, check: bool, budget: &Budget) -> Result<Outcome, Error> {
         let options = Options { check, ..Options::default() };
@@ -44,8 +58,9 @@ impl Reach {
                 return Ok(Outcome::Violated(listed.violations().to_vec()));
             }
             let End::Exhausted(reason) = listed.end() else {
-                (reach.states, reach.listed) = (listed.states(), Some(listed));
-                return Ok(Outcome::Complete(reach.into()));
+                return Ok(Outcome::Complete(
+                    Self::of(instance, Found::Listed(listed.into())).into(),
+                ));
             };
             drop(listed);
             budget.check()?;

@@ -5,7 +5,7 @@
 
 use itertools::Itertools;
 use orrery_finite::{Instance, bits};
-use orrery_logic::{Budget, Exhausted, SortId};
+use orrery_logic::{Budget, Exhausted, Ordered, SortId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
@@ -156,7 +156,7 @@ fn loose_cells<'a>(atoms: &'a Atoms, all: &FxHashSet<State>) -> Vec<&'a Cell> {
     let looseness = |cell| all.iter().take(PROBES_PER_CELL).filter(move |s| has_neighbour(cell, s));
     (atoms.cells.iter().map(|cell| (looseness(cell).count(), cell)))
         .filter(|&(count, _)| 2 * count >= PROBES_PER_CELL)
-        .sorted_by_key(|&(count, _)| std::cmp::Reverse(count))
+        .ordered_by_key(|&(count, _)| std::cmp::Reverse(count))
         .map(|(_, cell)| cell)
         .collect()
 }

@@ -1,16 +1,24 @@
 mod common;
 
 use common::{BALLOT, LOCK, parse, texts};
-use orrery_finite::{Instance, Sizes};
+use orrery_finite::{Instance, Options, Sizes};
 use orrery_logic::{Budget, Exhausted, Protocol};
 use orrery_minimize::{Error, GroundLiteral, Minimum, minimize, quantify};
+use orrery_symbolic::{Engine, survey};
 
 fn sizes(protocol: &Protocol, sizes: &str) -> Sizes {
     Sizes::parse(&protocol.signature, sizes).unwrap()
 }
 
 fn minimum(protocol: &Protocol, at: &str) -> Result<Minimum, Error> {
-    minimize(protocol, &sizes(protocol, at), &Budget::unlimited())
+    minimum_within(protocol, at, &Budget::unlimited())
+}
+
+fn minimum_within(protocol: &Protocol, at: &str, budget: &Budget) -> Result<Minimum, Error> {
+    let ample = Budget::unlimited();
+    let instance = Instance::new(protocol, &sizes(protocol, at), &ample)?;
+    let survey = survey(&instance, Engine::Auto, &Options::default(), &ample, &mut |_| {})?;
+    minimize(&instance, survey.found.unwrap(), budget)
 }
 
 #[test]
@@ -85,7 +93,7 @@ fn a_cube_that_mentions_every_node_gets_an_existential() {
 #[test]
 fn what_cannot_be_minimised_is_an_error() {
     let lock = parse(LOCK);
-    let starved = minimize(&lock, &sizes(&lock, "node=3"), &Budget::unlimited().slice(20_000));
+    let starved = minimum_within(&lock, "node=3", &Budget::unlimited().slice(20_000));
     assert_eq!(starved, Err(Error::Exhausted(Exhausted::Work)));
     assert!(matches!(minimum(&lock, "node=60"), Err(Error::TooLarge(_))));
     let empty = parse("sort s\nmutable relation r(s)\ninit r(X) & !r(Y)");

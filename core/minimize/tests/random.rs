@@ -5,12 +5,24 @@ use orrery_finite::{Instance, Options, Size, Sizes, explore};
 use orrery_logic::{
     Budget, Evaluator, Expr, ExprKind, Protocol, Signature, SortId, Structure, Var, Verdict,
 };
-use orrery_minimize::{Error, Judgement, Sample, exclusion, find_cutoff, minimize, true_clauses};
+use orrery_minimize::{
+    Error, Judgement, Minimum, Sample, exclusion, find_cutoff, minimize, true_clauses,
+};
 use orrery_random::{all_structures, random_protocol, reachable, seeds, small_sizes};
+use orrery_symbolic::{Engine, survey};
 
 fn request(protocol: &Protocol, sizes: &[usize]) -> Sizes {
     let sorts = protocol.signature.uninterpreted_sorts();
     Sizes(sorts.map(|sort| (sort, Size::Count(sizes[sort.index()]))).collect())
+}
+
+/// From the states as either engine finds them.
+fn minimum(protocol: &Protocol, sizes: &[usize], seed: u64) -> Result<Minimum, Error> {
+    let budget = Budget::unlimited();
+    let engine = if seed.is_multiple_of(3) { Engine::Symbolic } else { Engine::Explicit };
+    let instance = Instance::new(protocol, &request(protocol, sizes), &budget)?;
+    let survey = survey(&instance, engine, &Options::default(), &budget, &mut |_| {})?;
+    minimize(&instance, survey.found.unwrap(), &budget)
 }
 
 fn holds(protocol: &Protocol, formula: &Expr, state: &Structure) -> bool {
@@ -34,7 +46,7 @@ fn the_models_of_every_minimum_are_the_reachable_states() {
         let protocol = random_protocol(seed);
         let sizes = small_sizes(&protocol.signature, seed, 600);
         let reached = reachable(&protocol, &sizes);
-        let minimum = match minimize(&protocol, &request(&protocol, &sizes), &Budget::unlimited()) {
+        let minimum = match minimum(&protocol, &sizes, seed) {
             Err(Error::Vacuous) if reached.is_empty() => continue,
             other => other.unwrap_or_else(|error| panic!("seed {seed}: {error}")),
         };
@@ -59,7 +71,7 @@ fn exclusions_are_counted_exactly() {
     for seed in seeds(30) {
         let protocol = random_protocol(seed);
         let sizes = small_sizes(&protocol.signature, seed, 300);
-        let Ok(minimum) = minimize(&protocol, &request(&protocol, &sizes), &budget) else {
+        let Ok(minimum) = minimum(&protocol, &sizes, seed) else {
             continue;
         };
         let formulas = minimum.best().map(|clause| clause.formula.clone()).collect_vec();

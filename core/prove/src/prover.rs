@@ -1,7 +1,6 @@
 //! Deciding one check: search, then certify the refutation or shrink and replay the model.
 
-use itertools::Itertools;
-use orrery_logic::{Budget, Claim, Expr, Protocol, Span};
+use orrery_logic::{Budget, Claim, Expr, Ordered, Protocol, Span};
 
 use crate::cycle::{Alternation, shortest_cycle};
 use crate::normal::{Fact, State};
@@ -61,6 +60,18 @@ impl<'p> Prover<'p> {
         if let Err(exhausted) = budget.check() {
             return Outcome::Unknown(Unknown { reason: exhausted.into(), cycle: Vec::new() });
         }
+        // Most often the action leaves alone all that the invariant reads, whatever else is assumed.
+        if let Check::Consecution { invariant, .. } = check
+            && hypotheses.get(invariant) == Some(&invariant)
+        {
+            let query = Query::new(check, self.protocol, &self.invariants, &[invariant]);
+            let encoded = self.encode(&query);
+            if let Some(core) = evident_core(&query, &encoded)
+                && budget.spend(10 * encoded.facts.len() as u64).is_ok()
+            {
+                return Outcome::Refuted { used: used(&query, &encoded, &core) };
+            }
+        }
         let query = Query::new(check, self.protocol, &self.invariants, hypotheses);
         let encoded = self.encode(&query);
         let outcome = self.decide(&query, &encoded, work, budget).and_then(|found| match found {
@@ -114,11 +125,8 @@ impl<'p> Prover<'p> {
     ) -> Result<Decision, Reason> {
         let facts = &encoded.facts;
         budget.spend(10 * facts.len() as u64)?;
-        // Most often the action leaves alone all that the invariant reads.
-        match query.premises.len().checked_sub(1).map(|goal| facts[goal]) {
-            Some(Fact::FALSE) => return Ok(Decision::Core(vec![Fact::FALSE])),
-            Some(goal) if facts.contains(&!goal) => return Ok(Decision::Core(vec![goal, !goal])),
-            _ => {}
+        if let Some(core) = evident_core(query, encoded) {
+            return Ok(Decision::Core(core));
         }
         let core = match self.session.settle(facts, &budget.slice(work))? {
             Decision::Core(core) => core,
@@ -151,7 +159,15 @@ impl<'p> Prover<'p> {
     }
 }
 
+/// The goal, if it is false as it stands or is denied by another fact.
+fn evident_core(query: &Query, Encoded { facts, .. }: &Encoded) -> Option<Vec<Fact>> {
+    match facts[query.premises.len().checked_sub(1)?] {
+        Fact::FALSE => Some(vec![Fact::FALSE]),
+        goal => facts.contains(&!goal).then(|| vec![goal, !goal]),
+    }
+}
+
 fn used(query: &Query, encoded: &Encoded, core: &[Fact]) -> Vec<usize> {
     let needed = query.premises.iter().zip(&encoded.facts).filter(|(_, fact)| core.contains(fact));
-    needed.filter_map(|(premise, _)| premise.hypothesis).sorted().collect()
+    needed.filter_map(|(premise, _)| premise.hypothesis).ordered().collect()
 }

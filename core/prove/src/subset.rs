@@ -3,7 +3,7 @@
 //! A counterexample to a check says that a proof needs one of the invariants which it breaks.
 //! The smallest set that meets all such needs is tried next, until one passes every check.
 
-use orrery_logic::{Budget, Evaluator, Exhausted, Expr, Protocol};
+use orrery_logic::{Budget, Evaluator, Exhausted, Expr, Protocol, Reorder};
 use rustc_hash::FxHashMap;
 
 use crate::{Check, Outcome, Prover, Report};
@@ -48,7 +48,7 @@ pub fn sufficient_subset(
             search.proofs.insert(cell.check, vec![used.clone()]);
         }
     }
-    search.checks.sort_by_key(|check| check.invariant());
+    search.checks.order_by_key(|check| check.invariant());
     let known = search.closure();
     match search.smaller_than(known.len(), budget) {
         Ok(smaller) => Subset { members: smaller.unwrap_or(known), smallest: search.is_exact },

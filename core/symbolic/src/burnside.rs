@@ -5,7 +5,7 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 use orrery_finite::{Instance, Permutation};
-use orrery_logic::{Element, Exhausted};
+use orrery_logic::{Element, Exhausted, Reorder};
 
 use crate::Space;
 use crate::bdd::Bdd;
@@ -84,10 +84,10 @@ fn count_fixed(
             levels.push(encoding.level(atom));
             atom = instance.layout().permute_atom(permutation, atom);
         }
-        levels.sort_unstable();
+        levels.order();
         cycles.extend((!levels.is_empty()).then_some(levels));
     }
-    cycles.sort_unstable();
+    cycles.order();
     let store = &mut encoding.store;
     for levels in cycles.iter().filter(|levels| levels.len() > 1) {
         let all_true = store.cube(levels.iter().map(|&level| (level, true)))?;

@@ -1,7 +1,7 @@
 //! From the grounder's circuit to diagrams, and from their paths back to states.
 
 use orrery_finite::{Circuit, Error, GroundAction, Grounder, Instance, Lit, Node, bits};
-use orrery_logic::{ActionId, Budget, Exhausted, Structure};
+use orrery_logic::{ActionId, Budget, Exhausted, Reorder, Structure};
 use rustc_hash::FxHashMap;
 
 use crate::bdd::{Bdd, Level, Store};
@@ -104,7 +104,7 @@ impl Encoding {
         let negated = lit.is_negated() && matches!(self.circuit.node(lit), Node::And(_));
         let mut conjuncts = self.circuit.conjuncts(if negated { !lit } else { lit });
         // The short ones rule out the most, which keeps the longer ones from blowing up.
-        conjuncts.sort_by_key(|&conjunct| match self.circuit.node(conjunct) {
+        conjuncts.order_by_key(|&conjunct| match self.circuit.node(conjunct) {
             Node::And(inputs) => inputs.len(),
             _ => 0,
         });
@@ -208,7 +208,7 @@ impl Encoding {
 
 /// Deepest first, so that each step only adds nodes on top.
 fn conjoin(store: &mut Store, mut inputs: Vec<(Bdd, bool)>) -> Result<Bdd, Exhausted> {
-    inputs.sort_by_key(|&(input, _)| store.top(input));
+    inputs.order_by_key(|&(input, _)| store.top(input));
     inputs.into_iter().try_rfold(Bdd::TRUE, |all, (input, negated)| match negated {
         true => store.without(all, input),
         false => store.and(all, input),

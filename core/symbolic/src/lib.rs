@@ -12,4 +12,4 @@ mod space;
 mod survey;
 
 pub use space::{Set, Space};
-pub use survey::{Engine, Survey, survey};
+pub use survey::{Engine, Found, Survey, survey};

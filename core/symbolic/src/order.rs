@@ -4,7 +4,7 @@
 //! Starting from an order by element, a local search shortens the spans of those groups.
 
 use orrery_finite::{Circuit, GroundAction, Instance, Lit, Node};
-use orrery_logic::{Budget, Exhausted};
+use orrery_logic::{Budget, Exhausted, Reorder};
 
 /// A wider group says little about which of its members belong together.
 const WIDEST_GROUP: usize = 24;
@@ -17,7 +17,7 @@ pub fn support(circuit: &Circuit, roots: impl IntoIterator<Item = Lit>) -> Vec<u
         _ => None,
     });
     let mut variables: Vec<_> = variables.collect();
-    variables.sort_unstable();
+    variables.order();
     variables
 }
 
@@ -49,17 +49,17 @@ pub fn variable_order<'a>(
     }
     for group in &mut groups {
         group.retain(|&variable| variable < atoms);
-        group.sort_unstable();
+        group.order();
         group.dedup();
     }
     groups.retain(|group| (2..=WIDEST_GROUP).contains(&group.len()));
-    groups.sort_unstable();
+    groups.order();
     groups.dedup();
     let mut arrangement = Arrangement::new(by_element(instance), &groups);
     arrangement.improve(budget)?;
     let position = |atom: usize| arrangement.position[atom];
     let mut order: Vec<_> = (0..variables).collect();
-    order.sort_by_key(|&variable| match variable < atoms {
+    order.order_by_key(|&variable| match variable < atoms {
         true => (Some(position(variable)), true),
         false => (decides[variable].map(position), false),
     });
@@ -69,10 +69,10 @@ pub fn variable_order<'a>(
 fn by_element(instance: &Instance) -> Vec<usize> {
     let layout = instance.layout();
     let mut order: Vec<_> = (0..layout.len()).collect();
-    order.sort_by_cached_key(|&atom| {
+    order.order_by_key(|&atom| {
         let (block, tuple) = layout.tuple(atom);
         let mut elements: Vec<_> = layout.columns(block).iter().copied().zip(tuple).collect();
-        elements.sort_by_key(|&(sort, _)| sort);
+        elements.order_by_key(|&(sort, _)| sort);
         elements
     });
     order

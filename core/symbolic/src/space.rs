@@ -81,11 +81,6 @@ impl Space {
         Ok(self.name(failing))
     }
 
-    pub fn union(&mut self, a: Set, b: Set) -> Result<Set, Exhausted> {
-        let union = self.encoding.store.or(self.sets[a.0], self.sets[b.0])?;
-        Ok(self.name(union))
-    }
-
     pub fn difference(&mut self, a: Set, b: Set) -> Result<Set, Exhausted> {
         let difference = self.encoding.store.without(self.sets[a.0], self.sets[b.0])?;
         Ok(self.name(difference))
@@ -147,7 +142,7 @@ impl Space {
         Ok((cubes.len() <= cap).then_some(cubes))
     }
 
-    fn name(&mut self, bdd: Bdd) -> Set {
+    pub(crate) fn name(&mut self, bdd: Bdd) -> Set {
         Set(self.sets.iter().position(|&known| known == bdd).unwrap_or_else(|| {
             self.sets.push(bdd);
             self.sets.len() - 1

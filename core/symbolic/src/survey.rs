@@ -17,12 +17,14 @@ use orrery_logic::{ActionId, Budget, Exhausted};
 use crate::bdd::Bdd;
 use crate::encoding::MOST_VARIABLES;
 use crate::layers::Layers;
-use crate::{Space, burnside};
+use crate::{Set, Space, burnside};
 
 const FIRST_TURN_AT_ORBITS: usize = 8_000;
 const TURN_SPACING: usize = 8;
 /// About what the explicit engine spends on one orbit.
 const WORK_PER_ORBIT: u64 = 400;
+/// A layer costs the diagrams as much as this many orbits would, however few states it has.
+const ORBITS_A_LAYER: u64 = 8;
 /// A turn that covers nothing costs this fraction of the explicit search so far.
 const ADVANCE_DIVISOR: u64 = 3;
 
@@ -46,6 +48,14 @@ pub struct Survey {
     pub violations: Vec<Violation>,
     pub never_fired: Vec<ActionId>,
     pub vacuity: Option<Vacuity>,
+    /// Absent unless the search is complete.
+    pub found: Option<Found>,
+}
+
+/// Every reachable state, as the engine that finished holds them.
+pub enum Found {
+    Listed(Box<Exploration>),
+    Diagram(Box<Space>, Set),
 }
 
 impl From<Exploration> for Survey {
@@ -60,6 +70,7 @@ impl From<Exploration> for Survey {
             violations: exploration.violations().to_vec(),
             never_fired: exploration.never_fired(),
             vacuity: exploration.vacuity().cloned(),
+            found: (exploration.end() == End::Complete).then(|| Found::Listed(exploration.into())),
         }
     }
 }
@@ -134,6 +145,8 @@ impl Search<'_> {
             End::Exhausted(_) => None,
             _ => burnside::orbits(&mut layers.space, layers.reached).ok(),
         };
+        layers.space.encoding.store.allowance = u64::MAX;
+        let reached = layers.space.name(layers.reached);
         Ok(Survey {
             engine: Engine::Symbolic,
             end,
@@ -144,6 +157,7 @@ impl Search<'_> {
             violations,
             never_fired: actions.filter(|action| !layers.fired.contains(action)).collect(),
             vacuity: if is_empty { self.instance.vacuity(self.budget)? } else { None },
+            found: (end == End::Complete).then(|| Found::Diagram(layers.space.into(), reached)),
         })
     }
 
@@ -163,7 +177,8 @@ impl Search<'_> {
         loop {
             let states = layers.states();
             let fewest_orbits = (&states / &group_order).to_u64().unwrap_or(u64::MAX);
-            let earned = fewest_orbits.saturating_mul(WORK_PER_ORBIT);
+            let unearned = layers.depth() as u64 * ORBITS_A_LAYER;
+            let earned = fewest_orbits.saturating_sub(unearned).saturating_mul(WORK_PER_ORBIT);
             layers.space.encoding.store.allowance = self.advance.saturating_add(earned);
             on_event(Event::Progress { orbits: 0, states: &states, depth: layers.depth() });
             for fault in std::mem::take(&mut faults) {

@@ -1,7 +1,5 @@
 //! The two languages, their dialects and their reserved words.
 
-use crate::lexer::{self, Kind};
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     Ivy,
@@ -20,28 +18,12 @@ pub enum Dialect {
 }
 
 impl Language {
-    pub fn from_extension(extension: &str) -> Option<Self> {
-        match extension.to_ascii_lowercase().as_str() {
-            "ivy" => Some(Self::Ivy),
-            "pyv" => Some(Self::Mypyvy),
-            _ => None,
-        }
-    }
-
-    /// Ivy if there is a `#lang` line. Otherwise the words that only one language has decide.
+    /// A text in neither language is read as Ivy.
     pub fn detect(text: &str) -> Self {
-        let mut lead_of_mypyvy = 0_isize;
-        for token in lexer::scan(text) {
-            match token.text {
-                header if token.kind == Kind::Comment && header.starts_with("#lang ivy") => {
-                    return Self::Ivy;
-                }
-                "sort" | "mutable" | "immutable" | "transition" | "modifies" => lead_of_mypyvy += 1,
-                "type" | "individual" | "action" | "export" | ":=" => lead_of_mypyvy -= 1,
-                _ => {}
-            }
+        match orrery_logic::Language::detect(text) {
+            orrery_logic::Language::Mypyvy => Self::Mypyvy,
+            _ => Self::Ivy,
         }
-        if lead_of_mypyvy > 0 { Self::Mypyvy } else { Self::Ivy }
     }
 
     pub fn name(self) -> &'static str {

@@ -1,6 +1,6 @@
 //! The diagnostics of one text, and the lines that name its unlabelled claims.
 
-use orrery_logic::{Claim, Diagnostic, Expr, Span};
+use orrery_logic::{Claim, Diagnostic, Expr, Reorder, Span};
 
 /// Past this many of either severity, more would only bury the first ones.
 const MOST_SHOWN: usize = 50;
@@ -81,7 +81,7 @@ impl Report {
 
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let mut all = [&self.errors[..], &self.warnings].concat();
-        all.sort_by_key(|diagnostic| diagnostic.span.start);
+        all.order_by_key(|diagnostic| diagnostic.span.start);
         all
     }
 }

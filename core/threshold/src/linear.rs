@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use num_integer::Integer;
+use orrery_logic::Ordered;
 
 /// The greatest magnitude of a coefficient or a constant, so that evaluation cannot overflow.
 pub(crate) const GREATEST_NUMBER: i64 = 1_000_000_000;
@@ -28,7 +29,7 @@ pub enum Cond<V> {
 
 impl<V: Copy + Ord> Linear<V> {
     pub(crate) fn new(terms: impl IntoIterator<Item = (V, i64)>, constant: i64) -> Self {
-        let terms = (terms.into_iter().sorted_by_key(|term| term.0))
+        let terms = (terms.into_iter().ordered_by_key(|term| term.0))
             .coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) })
             .filter(|term| term.1 != 0);
         Self { terms: terms.collect(), constant }

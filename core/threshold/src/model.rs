@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use orrery_logic::Span;
+use orrery_logic::{Ordered, Span};
 
 use crate::temporal::Buchi;
 use crate::{Atom, Cond, Ltl};
@@ -137,7 +137,7 @@ impl Model {
         let strict = linear.constant() < 0;
         let constant = linear.constant() + i64::from(strict);
         let side = |sign: i64| {
-            let terms = linear.terms().iter().sorted_by_key(|term| term.0.is_parameter());
+            let terms = linear.terms().iter().ordered_by_key(|term| term.0.is_parameter());
             let terms = terms.filter(|term| term.1 * sign > 0).map(|&(var, c)| match c.abs() {
                 1 => self.show_var(layer, var),
                 c => format!("{c}*{}", self.show_var(layer, var)),

@@ -1,8 +1,7 @@
 //! The exercise that is open, and a student's progress, which is kept in the browser.
 
-use std::sync::LazyLock;
-
 use orrery_api::{Answer, Assignment, Exercise, ExerciseSet, HandIn, Link};
+use orrery_gallery::COURSE;
 use serde::{Deserialize, Serialize};
 
 use crate::browser::Store;
@@ -10,10 +9,6 @@ use crate::browser::Store;
 /// The keys name the version of the format, which every later release must read.
 const PROGRESS_PREFIX: &str = "orrery.progress.v1.";
 const SET_PREFIX: &str = "orrery.set.v1.";
-
-pub static COURSE: LazyLock<ExerciseSet> = LazyLock::new(|| {
-    include_str!("../../../static/exercises/course.orrery").parse().expect("the course is valid")
-});
 
 pub struct Coursework {
     pub assignment: Assignment,

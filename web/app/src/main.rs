@@ -5,7 +5,6 @@ pub mod browser;
 mod coursework;
 mod drafts;
 mod frame;
-mod gallery;
 pub mod session;
 pub mod tabs;
 pub mod widgets;

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::Exercise;
-use crate::Language;
 
 pub const EDIT_BELOW: &str = "EDIT BELOW";
 pub const EDIT_ABOVE: &str = "EDIT ABOVE";
@@ -25,13 +24,6 @@ fn regions(text: &str) -> Vec<Range<usize>> {
     }
     regions.extend(open.map(|start| start..text.len()));
     regions
-}
-
-impl Language {
-    /// A whole line that is a comment.
-    pub fn comment(self, words: &str) -> String {
-        format!("{} {words}\n", if self == Self::Mercury { "//" } else { "#" })
-    }
 }
 
 impl Exercise {

@@ -5,7 +5,7 @@
 use dugong::graphlib::{Graph, GraphOptions};
 use dugong::{EdgeLabel, GraphLabel, LayoutError, NodeLabel, WorkControl, WorkError};
 use orrery_api::{Point, Rect};
-use orrery_logic::Budget;
+use orrery_logic::{Budget, Reorder};
 
 use super::router::{LOOP_REACH, Router, turn};
 use crate::Refusal;
@@ -111,7 +111,7 @@ impl Plan {
     /// The ends of a link, the upper one first.
     pub(super) fn ends(&self, link: &Link) -> [usize; 2] {
         let mut ends = [link.from, link.to];
-        ends.sort_by_key(|&end| (self.boxes[end].depth, end));
+        ends.order_by_key(|&end| (self.boxes[end].depth, end));
         ends
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use orrery_api::{Point, Rect};
+use orrery_logic::Reorder;
 
 use super::layers::{Dagre, Link, Plan, Route};
 
@@ -60,7 +61,7 @@ impl<'a> Router<'a> {
             }
         }
         for ((owner, end), mut links) in sides {
-            links.sort_by(|a, b| a.0.total_cmp(&b.0));
+            links.order_by(|a, b| a.0.total_cmp(&b.0));
             let (rect, count) = (self.boxes[owner], links.len() as f32);
             let gap = PORT_GAP.min(rect.width * 0.8 / count);
             for (place, (_, index)) in links.into_iter().enumerate() {

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
 use orrery_api::{Breach, Counterexample, GroundLiteral, PropertyReport, Sizes};
 use orrery_finite::{End, Exploration, Instance, Options, Size, explore};
-use orrery_logic::{Budget, Element, Failure, Step, Structure, Trace};
+use orrery_logic::{Budget, Element, Failure, Ordered, Step, Structure, Trace};
 use orrery_prove::Example;
 
 use super::Subject;
@@ -174,7 +173,7 @@ impl<'a> Subject<'a> {
                 (id, tuple, value, value != 0 || !signature[id].is_relation())
             })
         });
-        let entries = entries.sorted_by_key(|&(.., holds)| !holds).take(MOST_LITERALS);
+        let entries = entries.ordered_by_key(|&(.., holds)| !holds).take(MOST_LITERALS);
         Ok(entries
             .map(|(id, tuple, value, holds)| self.literal(id, &tuple, value, holds))
             .collect())

@@ -1,5 +1,6 @@
 //! Formulas, states, steps and failures in the user's own names.
 
+use indexmap::IndexMap;
 use orrery_api::{
     Breach, Facts, GroundLiteral, Invariant, Move, PropertyReport, Size, Sizes, State, TraceStep,
     Verdict,
@@ -200,30 +201,31 @@ impl<'a> Subject<'a> {
         known: Vec<PropertyReport>,
     ) -> Vec<PropertyReport> {
         let properties = self.protocol.properties.iter().map(|property| &property.claim);
-        let all = properties.chain(self.obligations()).map(|claim| {
-            let plain = PropertyReport { reason: reason.clone(), ..self.judged(claim, verdict) };
-            let about_it = known.iter().filter(|each| is_same_claim(each, &plain));
-            about_it
-                .min_by_key(|each| (each.verdict, each.steps.unwrap_or(usize::MAX)))
-                .cloned()
-                .unwrap_or(plain)
-        });
-        worst_of_each(all)
+        let plain = properties
+            .chain(self.obligations())
+            .map(|claim| PropertyReport { reason: reason.clone(), ..self.judged(claim, verdict) });
+        let mut known = by_claim(known.into_iter());
+        let all = by_claim(plain).into_iter();
+        all.map(|(claim, plain)| known.swap_remove(&claim).unwrap_or(plain)).collect()
     }
-}
-
-fn is_same_claim(a: &PropertyReport, b: &PropertyReport) -> bool {
-    a.location == b.location && a.name == b.name
 }
 
 /// One `assert` is an obligation of every action that calls it, but is reported once.
 pub fn worst_of_each(reports: impl Iterator<Item = PropertyReport>) -> Vec<PropertyReport> {
-    let mut merged = indexmap::IndexMap::new();
+    by_claim(reports).into_values().collect()
+}
+
+/// Of reports with one verdict, the one with the shortest run is kept.
+fn by_claim(
+    reports: impl Iterator<Item = PropertyReport>,
+) -> IndexMap<(usize, String), PropertyReport> {
+    let rank = |report: &PropertyReport| (report.verdict, report.steps.unwrap_or(usize::MAX));
+    let mut merged = IndexMap::new();
     for report in reports {
         let key = (report.location.from, report.name.clone());
-        if merged.get(&key).is_none_or(|kept: &PropertyReport| report.verdict < kept.verdict) {
+        if merged.get(&key).is_none_or(|kept| rank(&report) < rank(kept)) {
             merged.insert(key, report);
         }
     }
-    merged.into_values().collect()
+    merged
 }

@@ -4,14 +4,17 @@ use itertools::Itertools;
 use orrery_api::{PropertyReport, Report, Sizes, Verdict, option};
 use orrery_finite::{End, Event, Instance, Options, Vacuity};
 use orrery_logic::SortId;
-use orrery_symbolic::{Engine, Survey, survey};
+use orrery_symbolic::{Engine, Found, Survey, survey};
 
 use super::Subject;
 use crate::Refusal;
 use crate::wording::{counted, headline, listed};
 
+const PROMPT_VIOLATIONS: usize = 16;
+
 impl Subject<'_> {
-    pub fn explore(&self, instance: &Instance) -> Result<Report, Refusal> {
+    /// Also gives the reachable states, if it found them all.
+    pub fn explore(&self, instance: &Instance) -> Result<(Report, Option<Found>), Refusal> {
         let (settings, sizes) = (self.context.settings, self.sizes(&instance.request()));
         let engine = match settings.option(option::ENGINE) {
             None | Some("auto") => Engine::Auto,
@@ -37,15 +40,18 @@ impl Subject<'_> {
                 }
                 Event::Violation(found) => {
                     violated.extend(self.violated(&found.trace, &found.failure, sizes.clone()));
-                    let reason = Some("the search is not over".into());
-                    let properties = self.judge_all(Verdict::Unknown, reason, violated.clone());
-                    self.context.partial(Self::report_at(&sizes, properties));
+                    // Each report repeats the ones before, so a flood of violations gets few.
+                    if violated.len() <= PROMPT_VIOLATIONS || violated.len().is_power_of_two() {
+                        let reason = Some("the search is not over".into());
+                        let properties = self.judge_all(Verdict::Unknown, reason, violated.clone());
+                        self.context.partial(Self::report_at(&sizes, properties));
+                    }
                 }
             })?;
         // A violation that could not be put into words must still not pass for `holds`.
         let unexplained = survey.violations.iter().map(|found| self.claim_of(&found.failure));
         violated.extend(unexplained.map(|claim| self.judged(claim, Verdict::Violated)));
-        Ok(self.exploration_report(instance, &sizes, &survey, violated))
+        Ok((self.exploration_report(instance, &sizes, &survey, violated), survey.found))
     }
 
     fn report_at(sizes: &Sizes, properties: Vec<PropertyReport>) -> Report {

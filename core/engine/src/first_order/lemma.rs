@@ -101,7 +101,7 @@ impl Subject<'_> {
         let trial = self.context.budget.slice(TRIAL_WORK);
         let quiet = crate::Context::new(self.context.settings, &trial, self.context.lines, &|_| {});
         let subject = Subject { context: quiet, ..*self };
-        let report = subject.explore(&subject.instance().ok()?).ok()?;
+        let (report, _) = subject.explore(&subject.instance().ok()?).ok()?;
         report
             .properties
             .into_iter()

@@ -23,17 +23,17 @@ impl From<orrery_minimize::Error> for Refusal {
 impl Subject<'_> {
     pub fn minimize(&self) -> Result<Report, Refusal> {
         let instance = self.instance()?;
-        let mut report = self.explore(&instance)?;
+        let (mut report, found) = self.explore(&instance)?;
         if report.verdict == Verdict::Vacuous {
             return Ok(report);
         }
-        if report.complete != Some(true) {
+        let Some(found) = found else {
             report.notes.push("R_min needs every reachable state, so there is none here.".into());
             return Ok(report);
-        }
+        };
         self.context.partial(report.clone());
         self.context.progress("Minimising");
-        match orrery_minimize::minimize(self.protocol, &instance.request(), self.context.budget) {
+        match orrery_minimize::minimize(&instance, found, self.context.budget) {
             Ok(minimum) => {
                 self.add_minimum(&mut report, &minimum);
                 report.summary +=

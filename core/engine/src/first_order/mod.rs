@@ -30,10 +30,17 @@ const OUTLINE_WORK: u64 = 1_000_000;
 pub struct FirstOrder {
     parsed: Parsed,
     has_lemmas: bool,
+    /// A field, so that a program which opens only basic models does not link the provers.
+    perform: fn(Subject, &Task) -> Result<Report, Refusal>,
 }
 
 impl FirstOrder {
     pub fn open(text: &str, language: Language, settings: &Settings) -> Self {
+        Self { perform: any_task, ..Self::basic(text, language, settings) }
+    }
+
+    /// A model that takes only the tasks about one instance.
+    pub fn basic(text: &str, language: Language, settings: &Settings) -> Self {
         let language = match language {
             Language::Mypyvy => orrery_syntax::Language::Mypyvy,
             _ => orrery_syntax::Language::Ivy,
@@ -46,7 +53,7 @@ impl FirstOrder {
         {
             protocol.keep_safety_only();
         }
-        Self { parsed, has_lemmas }
+        Self { parsed, has_lemmas, perform: task_on_one_instance }
     }
 
     fn subject<'a>(&'a self, context: &Context<'a>) -> Result<Subject<'a>, Refusal> {
@@ -66,7 +73,15 @@ struct Subject<'a> {
 
 impl Subject<'_> {
     fn requested_sizes(&self) -> Result<Sizes, Refusal> {
-        Ok(Sizes::parse(&self.protocol.signature, &self.context.settings.sizes.to_string())?)
+        let mut sizes = Sizes::default();
+        for (name, &size) in &self.context.settings.sizes.0 {
+            let size = match size {
+                Size::Count(count) => orrery_finite::Size::Count(count),
+                Size::Majority => orrery_finite::Size::Majority,
+            };
+            sizes.insert(&self.protocol.signature, name, size)?;
+        }
+        Ok(sizes)
     }
 
     fn instance(&self) -> Result<Instance, Refusal> {
@@ -148,20 +163,29 @@ impl Model for FirstOrder {
     }
 
     fn run(&self, task: &Task, context: &Context) -> Result<Report, Refusal> {
-        let subject = self.subject(context)?;
-        match task {
-            Task::Explore => subject.explore(&subject.instance()?),
-            Task::Minimize => subject.minimize(),
-            Task::ExplainClause { clauses, index } => subject.explain_clause(clauses, *index),
-            Task::Cutoff => subject.cutoff(),
-            Task::Verify { smt2 } => subject.verify(*smt2),
-            Task::TryLemma { formula } => subject.try_lemma(subject.formula(formula)?),
-            Task::BuildLemma { literals } => subject.try_lemma(subject.lemma_against(literals)?),
-            Task::Bmc => subject.bmc(),
-            Task::Infer { method } => subject.infer(*method),
-            Task::Diagram => subject.diagram(),
-            _ => Err(Refusal::request("Ivy and mypyvy files have no holes to fill")),
-        }
+        (self.perform)(self.subject(context)?, task)
+    }
+}
+
+fn task_on_one_instance(subject: Subject, task: &Task) -> Result<Report, Refusal> {
+    match task {
+        Task::Explore => Ok(subject.explore(&subject.instance()?)?.0),
+        Task::Minimize => subject.minimize(),
+        Task::ExplainClause { clauses, index } => subject.explain_clause(clauses, *index),
+        _ => Err(Refusal::request("Ivy and mypyvy files have no holes to fill")),
+    }
+}
+
+fn any_task(subject: Subject, task: &Task) -> Result<Report, Refusal> {
+    match task {
+        Task::Cutoff => subject.cutoff(),
+        Task::Verify { smt2 } => subject.verify(*smt2),
+        Task::TryLemma { formula } => subject.try_lemma(subject.formula(formula)?),
+        Task::BuildLemma { literals } => subject.try_lemma(subject.lemma_against(literals)?),
+        Task::Bmc => subject.bmc(),
+        Task::Infer { method } => subject.infer(*method),
+        Task::Diagram => subject.diagram(),
+        _ => task_on_one_instance(subject, task),
     }
 }
 

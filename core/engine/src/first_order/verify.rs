@@ -1,5 +1,7 @@
 //! `verify` and `bmc`: verdicts for every size.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use orrery_api::{PropertyReport, Report, SmtQuery, Verdict};
 use orrery_finite::Vacuity;
@@ -15,17 +17,23 @@ use crate::wording::{counted, headline};
 
 /// Work between two partial reports, about 50 ms.
 pub const REPORT_PERIOD: u64 = 5_000_000;
+/// A large grid is reported less often, since each report holds all of it.
+const WORK_TO_REPORT_A_CHECK: u64 = 200;
 /// Work for describing what was found, once the time is up.
 pub const GRACE: u64 = 20_000_000;
+const BYTES_A_CHECK: usize = 700;
 pub const EVERY_SIZE: &str = "at every size";
 
 impl Subject<'_> {
     pub fn verify(&self, smt2: bool) -> Result<Report, Refusal> {
         let budget = self.context.budget;
+        let checks = self.protocol.properties.len().saturating_mul(self.protocol.actions.len() + 1);
+        budget.fits(checks.saturating_mul(BYTES_A_CHECK))?;
         let (mut grid, mut reported_at) = (Grid::new(*self), budget.spent());
         let proof = orrery_prove::verify(self.protocol, budget, &mut |cell| {
             grid.place(&cell.check).into_iter().for_each(|place| grid.fill(&place, cell, None));
-            if budget.spent() - reported_at > REPORT_PERIOD {
+            if budget.spent() - reported_at > REPORT_PERIOD + WORK_TO_REPORT_A_CHECK * checks as u64
+            {
                 reported_at = budget.spent();
                 self.context
                     .progress(format!("Checked whether {}", cell.check.describe(self.protocol)));
@@ -108,17 +116,20 @@ impl Subject<'_> {
         });
         let automaton = self.protocol.automaton.as_ref().map(|it| named("the automaton", it.span));
         let claims = properties.zip(proof.properties.iter().copied()).chain(obligations);
+        let mut first_open = HashMap::new();
+        let open = || grid.cells.iter().filter(|cell| cell.verdict < Verdict::Proved);
+        for cell in open() {
+            first_open.entry(grid.rows[cell.row].location.from).or_insert(cell);
+        }
         let reports = claims.chain(automaton.zip(proof.automaton)).map(|(claim, verdict)| {
             let report = self.judged(&claim, verdict);
             let is_automaton =
                 self.protocol.automaton.as_ref().is_some_and(|it| it.span == claim.span);
-            let phase_rows = self.protocol.properties.len()..;
-            let mut cells = grid.cells.iter().filter(|cell| {
-                let is_own = grid.rows[cell.row].location == report.location;
-                cell.verdict < Verdict::Proved
-                    && (is_own || is_automaton && phase_rows.contains(&cell.row))
-            });
-            let reason = match (verdict, cells.next()) {
+            let cell = match is_automaton {
+                true => open().find(|cell| cell.row >= self.protocol.properties.len()),
+                false => first_open.get(&report.location.from).copied(),
+            };
+            let reason = match (verdict, cell) {
                 (Verdict::NotInductive, Some(cell)) if is_automaton => Some(format!(
                     "{} breaks {}",
                     grid.columns[cell.column], grid.rows[cell.row].name

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use orrery_api::{GraphNode, GraphOptions};
+use orrery_logic::Ordered;
 
 use super::node::{heading, marks};
 use super::search::Neighbourhood;
@@ -30,7 +31,7 @@ pub fn write(
         lines.push(format!("s{from} -> s{to} [label={}];", quoted(actions.iter().cloned())));
     }
     let layers = (0..found.nodes.len()).into_group_map_by(|&index| found.nodes[index].depth);
-    for (_, layer) in layers.into_iter().sorted() {
+    for (_, layer) in layers.into_iter().ordered() {
         let names = layer.into_iter().map(|index| format!("s{index};")).join(" ");
         lines.push(format!("{{ rank=same; {names} }}"));
     }

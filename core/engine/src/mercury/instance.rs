@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use orrery_api::{Breach, Facts, Figure, Move, Scene, Sizes, State};
+use orrery_logic::Ordered;
 use orrery_mercury::syntax::tokens;
 use orrery_mercury::{
     self as mercury, Alike, Blocked, Hindrance, LocalState, Program, TraceStep, process_name,
@@ -200,7 +201,7 @@ impl System for Instance<'_> {
                 .into_iter()
                 .enumerate()
                 .filter(|(new, old)| new != old)
-                .sorted_by_key(|&(_, old)| old);
+                .ordered_by_key(|&(_, old)| old);
             moved.map(|(new, old)| format!("{}→{}", process_name(old), process_name(new))).join(" ")
         };
         Ok(found.into_iter().take(limit).map(|(member, order)| (member, in_words(order))).collect())

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use orrery_api::{Fill, LegendEntry, Line, Point, Rect, Scene, Tone};
+use orrery_logic::Ordered;
 
 use super::sketch::{
     Arrangement, Arrow, Badge, Cluster, Device, Key, Row, Sketch, Status, stack_size,
@@ -184,8 +185,8 @@ fn paint_rows(canvas: &mut Canvas, rows: &[Row], stage: Rect) {
 /// Each with whether it is new. When there are too many, those that changed are kept first.
 fn cells(row: &Row) -> Vec<(Text, bool)> {
     let changed = |status: Status| matches!(status, Status::NowTrue | Status::NowFalse);
-    let by_interest = row.tuples.iter().enumerate().sorted_by_key(|(_, (_, s))| !changed(*s));
-    let kept = by_interest.take(MOST_TUPLES_IN_A_ROW).sorted_by_key(|(index, _)| *index);
+    let by_interest = row.tuples.iter().enumerate().ordered_by_key(|(_, (_, s))| !changed(*s));
+    let kept = by_interest.take(MOST_TUPLES_IN_A_ROW).ordered_by_key(|(index, _)| *index);
     let cells = kept.map(|(_, (text, status))| match status {
         Status::True => (Text::small(text), false),
         Status::NowTrue => (Text::small(text).bold(), true),

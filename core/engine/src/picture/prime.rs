@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 use orrery_api::{GroundLiteral, LegendEntry, Point, Scene, Tone};
+use orrery_logic::Ordered;
 
 use super::sketch::{
     Arrangement, Arrow, Badge, Cluster, Device, Member, Pen, Row, Seat, Sketch, Status, initials,
@@ -73,7 +74,7 @@ fn seat_elements<'a>(
     let mut seats = IndexMap::new();
     for (cluster, (&sort, elements)) in sorts.iter().enumerate() {
         let prefix = initials(sort, sorts.keys().copied());
-        let members = elements.iter().sorted().enumerate().map(|(member, &(number, term))| {
+        let members = elements.iter().ordered().enumerate().map(|(member, &(number, term))| {
             seats.insert(term, (cluster, member));
             Member { label: format!("{prefix}{number}"), badges: Vec::new() }
         });

@@ -8,6 +8,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use itertools::Itertools;
 use orrery_api::{Point, Rect};
+use orrery_logic::Ordered;
 
 use super::sketch::{Arrangement, Cluster, Seat};
 use crate::draw::Text;
@@ -96,7 +97,7 @@ impl Stage {
         let mut spots = vec![(0, 0.0); clusters.len()];
         // Quorums have few arrows, so they take what room is left.
         let in_turn =
-            clusters.iter().enumerate().sorted_by_key(|(_, c)| c.arrangement == Arrangement::Rows);
+            clusters.iter().enumerate().ordered_by_key(|(_, c)| c.arrangement == Arrangement::Rows);
         for (index, cluster) in in_turn {
             let side = usize::from(heights[0] > 0.0 && heights[1] < heights[0] + 50.0);
             spots[index] = (side, heights[side]);

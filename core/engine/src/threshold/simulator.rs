@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use orrery_api::{Breach, Facts, Figure, Move, Scene, Sizes, State};
-use orrery_logic::Exhausted;
+use orrery_logic::{Exhausted, Ordered, Reorder};
 use orrery_threshold::{Configuration, Instance, Model, Run, Step, query};
 
 use super::figures::{Flow, counters};
@@ -115,7 +115,7 @@ impl System for Simulator<'_> {
         let wanted = limit.max(STARTS_COMPARED).saturating_add(1);
         let mut starts = self.instance.initial(wanted, self.context.budget)?;
         // Many processes, spread evenly.
-        starts.sort_by_cached_key(|start| {
+        starts.order_by_key(|start| {
             (Reverse(start.counts.iter().sum::<u32>()), start.counts.iter().max().copied())
         });
         let starts = starts.into_iter().take(limit.saturating_add(1));
@@ -133,7 +133,7 @@ impl System for Simulator<'_> {
             Err(Exhausted::Work) => (self.steps_in_blocks(&self.halting(state)?, limit), true),
             Err(exhausted) => return Err(exhausted.into()),
         };
-        steps.sort_by_cached_key(moves::stopping);
+        steps.order_by_key(moves::stopping);
         let steps = steps.iter().take(limit.saturating_add(1));
         Ok(listing(
             steps.map(|step| moves::taking(self.model(), step)).collect(),
@@ -162,7 +162,7 @@ impl System for Simulator<'_> {
         let closed = closed.flat_map(|edge| edge.rules.iter().map(|&rule| (rule, edge.from)));
         let mut witnesses = moves::facts(model, &self.read(state)?);
         witnesses.shift_remove(moves::LAYER);
-        let disabled = closed.into_group_map().into_iter().sorted().map(|(rule, sources)| {
+        let disabled = closed.into_group_map().into_iter().ordered().map(|(rule, sources)| {
             let rule = &layer.rules[rule];
             let from = sources.iter().map(|&source| &layer.states[source].name).join(", ");
             let action = format!("{from} -> {}", model.after(here.layer).states[rule.to].name);

@@ -3,10 +3,8 @@
 mod tape;
 mod tseitin;
 
-use std::hash::BuildHasher;
-
-use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use orrery_logic::Interner;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use tape::{Lanes, Tape, Wire};
 pub(crate) use tseitin::Clauses;
@@ -65,61 +63,37 @@ pub enum Node<'a> {
 
 #[derive(Clone, Default)]
 pub struct Circuit {
+    gates: Interner<Lit>,
+    /// Scratch for the gate that is being built.
     inputs: Vec<Lit>,
-    /// Where each gate's inputs end.
-    ends: Vec<u32>,
-    gates: HashTable<u32>,
 }
 
 impl Circuit {
     /// The node under `lit`, whatever its sign.
     pub fn node(&self, lit: Lit) -> Node<'_> {
         match (lit.0 & !GATE) >> 1 {
-            gate if lit.0 & GATE != 0 => Node::And(inputs_of(&self.inputs, &self.ends, gate)),
+            gate if lit.0 & GATE != 0 => Node::And(self.gates.get(gate)),
             0 => Node::True,
             number => Node::Variable(number as usize - 1),
         }
     }
 
     pub fn and(&mut self, parts: impl IntoIterator<Item = Lit>) -> Lit {
-        let start = self.inputs.len();
+        self.inputs.clear();
         self.inputs.extend(parts.into_iter().filter(|&part| part != Lit::TRUE));
-        self.inputs[start..].sort_unstable();
-        let mut end = start;
-        for at in start..self.inputs.len() {
-            let part = self.inputs[at];
-            let previous = if end > start { self.inputs[end - 1] } else { Lit::TRUE };
-            if part == !previous {
-                self.inputs.truncate(start);
-                return Lit::FALSE;
-            }
-            self.inputs[end] = part;
-            end += usize::from(part != previous);
-        }
-        self.inputs.truncate(end);
-        match end - start {
-            0 => Lit::TRUE,
-            1 => self.inputs.swap_remove(start),
-            _ => self.intern(start),
-        }
+        self.close_gate()
     }
 
-    /// The gate over `inputs[start..]`.
-    fn intern(&mut self, start: usize) -> Lit {
-        let Self { inputs, ends, gates } = self;
-        let hash = FxBuildHasher.hash_one(&inputs[start..]);
-        let known = gates.find(hash, |&gate| *inputs_of(inputs, ends, gate) == inputs[start..]);
-        let gate = if let Some(&gate) = known {
-            inputs.truncate(start);
-            gate
-        } else {
-            let gate = ends.len() as u32;
-            ends.push(inputs.len() as u32);
-            let rehash = |&gate: &u32| FxBuildHasher.hash_one(inputs_of(inputs, ends, gate));
-            gates.insert_unique(hash, gate, rehash);
-            gate
-        };
-        Lit(GATE | gate << 1)
+    fn close_gate(&mut self) -> Lit {
+        self.inputs.sort_unstable();
+        self.inputs.dedup();
+        match self.inputs[..] {
+            [] => Lit::TRUE,
+            [only] => only,
+            [Lit::FALSE, ..] => Lit::FALSE,
+            _ if self.inputs.windows(2).any(|pair| pair[0] == !pair[1]) => Lit::FALSE,
+            _ => Lit(GATE | self.gates.intern(&self.inputs).0 << 1),
+        }
     }
 
     pub fn or(&mut self, parts: impl IntoIterator<Item = Lit>) -> Lit {
@@ -222,17 +196,10 @@ impl Circuit {
     }
 
     pub fn bytes(&self) -> usize {
-        4 * (self.inputs.capacity() + self.ends.capacity()) + 6 * self.gates.capacity()
+        self.gates.bytes()
     }
 
     pub(crate) fn clear(&mut self) {
-        self.inputs.clear();
-        self.ends.clear();
         self.gates.clear();
     }
-}
-
-fn inputs_of<'a>(inputs: &'a [Lit], ends: &[u32], gate: u32) -> &'a [Lit] {
-    let start = gate.checked_sub(1).map_or(0, |previous| ends[previous as usize]);
-    &inputs[start as usize..ends[gate as usize] as usize]
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use orrery_logic::{Element, Exhausted};
+use orrery_logic::{Element, Exhausted, Reorder};
 use rustc_hash::FxHashMap;
 
 use crate::circuit::{Tape, Wire};
@@ -46,7 +46,7 @@ pub fn compile(grounder: &mut Grounder, rule: &Rule) -> Result<Compiled, Exhaust
         }
     }
     let mut lists: Vec<_> = numbers.into_iter().collect();
-    lists.sort_unstable_by_key(|&(_, number)| number);
+    lists.order_by_key(|&(_, number)| number);
     roots.extend(lists.iter().flat_map(|(list, _)| list).map(|&(_, lit)| lit));
     let tape = Tape::new(&grounder.circuit, grounder.instance.layout().len(), &roots);
     let mut wires = tape.outputs()[cases.len()..].iter().copied();

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
-use orrery_logic::Budget;
+use orrery_logic::{Budget, Reorder};
 
 use super::worker::{Batch, Worker};
 use crate::{Canonizer, Instance};
@@ -53,7 +53,7 @@ impl<'a> Crew<'a> {
             starts.take_while(|&start| start < end).map(one).collect()
         };
         let mut results = on_threads(&mut workers[..threads], work);
-        results.sort_unstable_by_key(|(orbits, _)| orbits.start);
+        results.order_by_key(|(orbits, _)| orbits.start);
         if let Some(last) = results.iter().position(|(_, result)| is_last(result)) {
             results.truncate(last + 1);
         }

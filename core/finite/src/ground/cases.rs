@@ -1,6 +1,6 @@
 //! Grounds a rule case by case: one for each value of its listed inputs.
 
-use orrery_logic::{Element, Exhausted, SymbolId};
+use orrery_logic::{Element, Exhausted, Reorder, SymbolId};
 
 use super::code::Change;
 use super::value::Value;
@@ -153,7 +153,7 @@ impl Grounder<'_> {
                     }
                 }
             }
-            all.sort();
+            all.order();
             all.dedup();
         }
         Ok(all)

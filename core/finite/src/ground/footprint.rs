@@ -1,7 +1,7 @@
 //! Which entries of a table an update can change. `sent(a, b) := true` arrives as a definition
 //! of the whole of `sent`, and is grounded at one entry.
 
-use orrery_logic::{Definition, Expr, ExprKind, Signature, SymbolId, Update, Var};
+use orrery_logic::{Definition, Expr, ExprKind, Reorder, Signature, SymbolId, Update, Var};
 use rustc_hash::FxHashMap;
 
 const MOST_PATTERNS: usize = 64;
@@ -92,7 +92,7 @@ fn union(regions: impl IntoIterator<Item = Region>) -> Region {
     for region in regions {
         all.extend(region?);
     }
-    all.sort();
+    all.order();
     all.dedup();
     (all.len() <= MOST_PATTERNS).then_some(all)
 }

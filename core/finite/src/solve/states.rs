@@ -5,7 +5,7 @@
 //! partial state is false (orbital branching). Atoms are decided element by element, so that
 //! partial states are mostly whole structures on the first few elements, and often alike.
 
-use orrery_logic::{Element, Exhausted};
+use orrery_logic::{Element, Exhausted, Reorder};
 
 use super::models::{Models, Partial, Split};
 use crate::meter::Meter;
@@ -103,7 +103,7 @@ impl Pruner {
             }
             places.push((atom, half - (layout.range(block).end - atom)));
         }
-        open.sort_by_key(|&atom| stages[atom]);
+        open.order_by_key(|&atom| stages[atom]);
         let twice = blocks.iter().chain(&blocks).map(|&block| layout.columns(block).to_vec());
         let cubes = Layout::unlimited(instance.sizes(), twice);
         meter.budget().fits(models.bytes() + BYTES_A_CUBE_ATOM * cubes.len())?;

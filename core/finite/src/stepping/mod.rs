@@ -5,7 +5,7 @@ mod firing;
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
-use orrery_logic::{Budget, Exhausted, Failure, Inputs, Step, Structure, Trace};
+use orrery_logic::{Budget, Exhausted, Failure, Inputs, Reorder, Step, Structure, Trace};
 use rustc_hash::FxHashSet;
 
 use crate::ground::{Check, Rule};
@@ -87,7 +87,7 @@ impl Instance {
                 break;
             }
         }
-        all.items.sort();
+        all.items.order();
         Ok(all)
     }
 

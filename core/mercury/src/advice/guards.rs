@@ -5,6 +5,7 @@ use super::Advisor;
 use crate::gsp::Rule;
 use crate::{StateId, Stop};
 use itertools::Itertools;
+use orrery_logic::Ordered;
 
 impl<'a> Advisor<'a> {
     /// The names of the steps that are not even weakly compatible. Well-behaved means none.
@@ -14,7 +15,8 @@ impl<'a> Advisor<'a> {
         let deaf =
             |rule: &&Rule| rule.acting().any(|(from, _)| rule.other_targets(from).next().is_none());
         let mut origins = rules().filter(deaf).map(|rule| rule.origin).collect_vec();
-        for guard in rules().filter_map(|rule| Some(&rule.others.as_ref()?.domain)).sorted().dedup()
+        for guard in
+            rules().filter_map(|rule| Some(&rule.others.as_ref()?.domain)).ordered().dedup()
         {
             let within_reach = self.leading_to(guard)?;
             for rule in rules().filter(|rule| !rule.slots.is_empty()) {
@@ -29,7 +31,7 @@ impl<'a> Advisor<'a> {
                 }
             }
         }
-        Ok(origins.into_iter().sorted().dedup().map(|origin| self.name(origin)).collect())
+        Ok(origins.into_iter().ordered().dedup().map(|origin| self.name(origin)).collect())
     }
 
     /// Where the other processes are after the rule. A local one leaves them anywhere in its phase.

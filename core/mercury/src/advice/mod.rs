@@ -10,7 +10,7 @@ use crate::program::{LocationId, Program, Who};
 use crate::{Gsp, StateId, Stop};
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
-use orrery_logic::Budget;
+use orrery_logic::{Budget, Ordered};
 
 pub struct Advisor<'a> {
     program: &'a Program,
@@ -35,7 +35,7 @@ impl<'a> Advisor<'a> {
         let (global, local): (Vec<&Rule>, Vec<&Rule>) =
             gsp.rules.iter().partition(|rule| rule.others.is_some());
         let local = Relation::new(local.iter().flat_map(|rule| rule.acting()).collect());
-        let global = global.into_iter().sorted_by_key(|rule| rule.origin).collect_vec();
+        let global = global.into_iter().ordered_by_key(|rule| rule.origin).collect_vec();
         let events =
             global.chunk_by(|one, other| one.origin == other.origin).map(|rules| GlobalEvent {
                 origin: rules[0].origin,

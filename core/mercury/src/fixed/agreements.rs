@@ -7,6 +7,7 @@ use crate::local::Processes;
 use crate::program::{InstanceId, Who};
 use crate::{LocalState, Model};
 use itertools::Itertools;
+use orrery_logic::Ordered;
 use smallvec::SmallVec;
 
 type Roles = SmallVec<[Role; 16]>;
@@ -33,7 +34,7 @@ impl Model<'_> {
             });
             each.collect()
         };
-        (0..states.len()).filter_map(copy).sorted().dedup().map(group).collect()
+        (0..states.len()).filter_map(copy).ordered().dedup().map(group).collect()
     }
 }
 
@@ -95,5 +96,5 @@ impl Enumeration<'_> {
 /// The distinct values proposed, in ascending order.
 pub(super) fn proposals(roles: &[Role]) -> Vec<i32> {
     let proposal = |role: &Role| if let Role::Ready { proposal } = role { *proposal } else { None };
-    roles.iter().filter_map(proposal).sorted().dedup().collect()
+    roles.iter().filter_map(proposal).ordered().dedup().collect()
 }

@@ -5,6 +5,7 @@ use crate::local::Processes;
 use crate::{LocalState, StateId, Stop};
 use itertools::Itertools;
 use num_bigint::BigUint;
+use orrery_logic::{Ordered, Reorder};
 
 impl System<'_> {
     /// Replaces a configuration by the member of its orbit that this system uses for it.
@@ -26,7 +27,7 @@ impl System<'_> {
             return Ok(self.least_renaming(configuration)?.0);
         }
         let mut states = self.states(configuration);
-        states.sort_by(|a, b| (a.is_none(), a).cmp(&(b.is_none(), b)));
+        states.order_by(|a, b| (a.is_none(), a).cmp(&(b.is_none(), b)));
         Ok(states)
     }
 
@@ -35,7 +36,7 @@ impl System<'_> {
         if self.model.program.is_named() {
             return Ok(renamings / self.least_renaming(configuration)?.1);
         }
-        let equal = configuration.iter().sorted().dedup_with_count();
+        let equal = configuration.iter().ordered().dedup_with_count();
         Ok(renamings / equal.flat_map(|(count, _)| 2..=count).product::<BigUint>())
     }
 
@@ -69,7 +70,7 @@ impl System<'_> {
         let states = self.states(configuration);
         let traits: Vec<_> =
             (0..states.len()).map(|process| self.traits(&states, process)).collect();
-        let order: Vec<_> = (0..states.len()).sorted_by_key(|&process| &traits[process]).collect();
+        let order: Vec<_> = (0..states.len()).ordered_by_key(|&process| &traits[process]).collect();
         let ties = order.chunk_by(|&a, &b| traits[a] == traits[b]);
         let (mut least, mut count) = (Vec::new(), 0);
         for parts in

@@ -7,7 +7,7 @@ use crate::program::{HoleSet, InstanceId};
 use crate::table::StateTable;
 use crate::{LocalState, Message, Model, StateId, Stop};
 use itertools::Itertools;
-use orrery_logic::{Budget, Span};
+use orrery_logic::{Budget, Ordered, Span};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -225,7 +225,7 @@ impl Lowering<'_> {
         let earlier =
             if most > 1 { self.proposed[instance].iter().copied().collect() } else { Vec::new() };
         for companions in earlier.into_iter().powerset().take_while(|subset| subset.len() < most) {
-            let decided: Values = companions.into_iter().chain([value]).sorted().collect();
+            let decided: Values = companions.into_iter().chain([value]).ordered().collect();
             let slots = decided.len();
             self.open(Subject::Consensus(instance, decided), slots)?;
         }

@@ -8,7 +8,7 @@ use crate::{Model, Options, Outcome, Program, Stop, Verifier};
 use clauses::{Clause, Clauses};
 use itertools::Itertools;
 use num_bigint::BigUint;
-use orrery_logic::Budget;
+use orrery_logic::{Budget, Ordered};
 
 /// What is known so far.
 #[derive(Clone, Debug, Default)]
@@ -124,7 +124,7 @@ impl<'a> Search<'a> {
         let judged = if self.model.properties().is_empty() { 0 } else { every };
         let used = || verifier.holes().unwrap_or(judged);
         let mut undecided = None;
-        for property in self.model.properties().iter().sorted_by_key(|property| property.goal) {
+        for property in self.model.properties().iter().ordered_by_key(|property| property.goal) {
             let holes = match (verifier.check(&property.claim), property.goal) {
                 (Outcome::Unsafe(trace), false) => {
                     trace.steps.iter().fold(0, |holes, step| holes | step.holes)

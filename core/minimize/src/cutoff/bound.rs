@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use orrery_logic::{Budget, Expr, Protocol};
+use orrery_logic::{Budget, Expr, Ordered, Protocol};
 
 use super::Invariant;
 use super::proof::Finding;
@@ -36,7 +36,7 @@ pub(super) fn over_approximate(
         samples.extend(attempt(budget, work / 8, |budget| reach.sample(budget))?.map(|s| (row, s)));
     }
     let sized = |row: &usize| (&table.reaches[row].states, samples[row].atoms.len());
-    let mut rows = samples.keys().copied().sorted_by_key(sized).collect_vec();
+    let mut rows = samples.keys().copied().ordered_by_key(sized).collect_vec();
     // What cannot be done with the largest sample may still be done without it.
     while !rows.is_empty() && table.violations.is_empty() {
         let samples = rows.iter().map(|row| &samples[row]).collect_vec();
@@ -87,7 +87,7 @@ impl Bound<'_> {
         let bases = (0..self.samples.len()).rev();
         let read = bases.map(|base| self.clauses(base, GUARANTEED_LITERALS, budget));
         let clauses: Vec<_> = read.flatten_ok().try_collect()?;
-        let cheapest_first = clauses.into_iter().sorted_by_key(|(_, clause)| clause.cost);
+        let cheapest_first = clauses.into_iter().ordered_by_key(|(_, clause)| clause.cost);
         let clauses = cheapest_first.unique_by(|(_, clause)| clause.formula.clone()).collect_vec();
         let all = clauses.iter().map(|(_, clause)| clause.clone()).collect();
         let samples = self.samples.iter().rev().copied().collect_vec();

@@ -76,18 +76,28 @@ impl<'a> Exact<'a> {
         if !table.violations.is_empty() {
             return Ok(Vec::new());
         }
-        if let Some(&first) = differing.first() {
-            let status = Status::Differs(table.rows[first].sizes.clone());
-            table.update(row, |row| row.status = status);
-            return Ok(differing
-                .iter()
-                .map(|row| table.reaches[row].instance.sizes().to_vec())
-                .collect());
-        }
-        let larger = larger.into_iter().unique().collect_vec();
-        let exact_at =
-            [row].iter().chain(&larger).map(|&at| table.rows[at].sizes.clone()).collect_vec();
-        let (tie, finding) = self.prove(minimum, &ties, &exact_at, budget)?;
+        let Some(&first) = differing.first() else {
+            let rows = [row].into_iter().chain(larger).unique().collect_vec();
+            return self.accept(table, &rows, minimum, &ties, budget);
+        };
+        let status = Status::Differs(table.rows[first].sizes.clone());
+        table.update(row, |row| row.status = status);
+        Ok(differing.iter().map(|row| table.reaches[row].instance.sizes().to_vec()).collect())
+    }
+
+    /// Tries to prove the R_min of the first of `rows`, whose `ties` are exact at all of them.
+    /// The counter-models, if any, say where to grow.
+    fn accept(
+        &mut self,
+        table: &mut Table,
+        rows: &[usize],
+        minimum: &Minimum,
+        ties: &[usize],
+        budget: &Budget,
+    ) -> Result<Vec<Vec<usize>>, Error> {
+        let (row, larger) = (rows[0], &rows[1..]);
+        let exact_at = rows.iter().map(|&at| table.rows[at].sizes.clone()).collect_vec();
+        let (tie, finding) = self.prove(minimum, ties, &exact_at, budget)?;
         let is_refuted = finding.invariant.inductive == Some(false);
         let doubts = finding.counter_models.clone();
         self.finding = Some(finding);
@@ -99,7 +109,7 @@ impl<'a> Exact<'a> {
             attempt(budget, OPTIONAL_WORK, |budget| table.visit(&sizes, budget))?;
         }
         if doubts.is_empty() {
-            confirm(table, row, &minimum.formulas(tie), &larger, budget)?;
+            confirm(table, row, &minimum.formulas(tie), larger, budget)?;
             return Ok(Vec::new());
         }
         let is_larger = |sizes: &Vec<usize>| {

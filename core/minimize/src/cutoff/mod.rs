@@ -25,7 +25,9 @@ use table::Table;
 const ROUNDS: [u64; 4] = [300 * MILLI, 900 * MILLI, 2700 * MILLI, 8000 * MILLI];
 /// How many steps the prover looks ahead for a violation at sizes that were not explored.
 const VIOLATION_DEPTH: usize = 8;
+/// For finding the fewest clauses that prove one property, and that prove each of them.
 const SUBSET_WORK: u64 = 500 * MILLI;
+const ALL_SUBSETS_WORK: u64 = 8 * SUBSET_WORK;
 
 /// Grows the instance until R_min stops changing, proves it for every size, and settles each
 /// property with it. `on_row` hears of each row of the table whenever it is added or changed.
@@ -160,7 +162,7 @@ impl Progress<'_> {
     }
 
     fn conclude(self, rows: Vec<Row>, violations: &[Violation], sizes: &Sizes) -> Search {
-        let protocol = self.protocol;
+        let (protocol, subsets) = (self.protocol, self.budget.slice(ALL_SUBSETS_WORK));
         let judge = |property: Option<usize>| {
             let is_about = |violation: &&Violation| match violation.failure {
                 Failure::Property(index) => property == Some(index),
@@ -171,7 +173,7 @@ impl Progress<'_> {
             }
             match &self.best {
                 _ if self.is_vacuous => Judgement::Vacuous,
-                Some(best) => best.judge(protocol, property, &self.budget.slice(SUBSET_WORK)),
+                Some(best) => best.judge(protocol, property, &subsets.slice(SUBSET_WORK)),
                 None => Judgement::Unknown(
                     (self.note.as_deref().unwrap_or("the search stopped at a violation")).into(),
                 ),

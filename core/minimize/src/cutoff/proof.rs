@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use orrery_finite::{Size, Sizes};
-use orrery_logic::{Budget, Expr, Protocol, Signature, Verdict};
+use orrery_logic::{Budget, Expr, Ordered, Protocol, Signature, Verdict};
 use orrery_prove::{Check, Outcome, Report, check_invariant, sufficient_subset};
 
 use super::{Invariant, Judgement};
@@ -50,7 +50,7 @@ impl Finding {
         }
         let proved = finding.invariant.proved.iter().chain(&whole.invariant.proved);
         finding.invariant =
-            Invariant { proved: proved.copied().sorted().dedup().collect(), ..whole.invariant };
+            Invariant { proved: proved.copied().ordered().dedup().collect(), ..whole.invariant };
         finding
     }
 
@@ -77,6 +77,9 @@ impl Finding {
         };
         if !is_proved {
             return Judgement::Unknown(self.why_not().into());
+        }
+        if budget.spend(20 * self.report.cells.len() as u64).and(budget.check()).is_err() {
+            return Judgement::Proved { clauses: self.invariant.proved.clone() };
         }
         let mut report = self.report.clone();
         report.cells.retain(|cell| match cell.check {

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use orrery_logic::{Budget, Evaluator, Exhausted, Expr, Protocol, Structure};
+use orrery_logic::{Budget, Evaluator, Exhausted, Expr, Protocol, Structure, Reorder};
 use orrery_prove::{Fact, Session, State};
 use orrery_sat::Answer;
 
@@ -34,7 +34,7 @@ pub(super) fn inductive_support(
                 pending.extend(used);
             }
         }
-        reached.sort_unstable();
+        reached.order();
         return Ok(reached);
     }
 }

@@ -5,7 +5,7 @@
 //! all described by inner ones.
 
 use itertools::Itertools;
-use orrery_logic::{Exhausted, SortId};
+use orrery_logic::{Exhausted, Ordered, Reorder, SortId};
 
 use super::walk::Evidence;
 use super::{Diagram, Factor, Pattern, Term, Test, fact_tests};
@@ -20,7 +20,7 @@ const LEAST_CROWD: usize = 2;
 /// Patterns in which the whole crowd does the same. Their outer variables still need a constraint.
 pub(crate) fn uniform(diagram: &Diagram, atoms: &Atoms) -> Vec<Pattern> {
     let is_full = |&sort: &SortId| diagram.variables_of(sort).len() == atoms.instance.size(sort);
-    let full = diagram.sorts.iter().copied().sorted().dedup().filter(is_full);
+    let full = diagram.sorts.iter().copied().ordered().dedup().filter(is_full);
     let crowds = full.map(|sort| largest_crowd(diagram, sort)).filter(|c| c.len() >= LEAST_CROWD);
     let choices = crowds.take(MOST_CROWDED_SORTS).powerset().skip(1);
     choices.flat_map(|crowds| spread(diagram, &crowds.concat()).unwrap_or_default()).collect()
@@ -33,10 +33,10 @@ fn largest_crowd(diagram: &Diagram, sort: SortId) -> Vec<usize> {
             let columns = test.terms.iter().positions(|&term| term == Term::Outer(variable));
             columns.map(|column| (test.symbol, test.holds, column)).collect_vec()
         };
-        diagram.tests.iter().flat_map(of_test).sorted().collect_vec()
+        diagram.tests.iter().flat_map(of_test).ordered().collect_vec()
     };
     let roles =
-        diagram.variables_of(sort).into_iter().map(|v| (positions(v), v)).sorted().collect_vec();
+        diagram.variables_of(sort).into_iter().map(|v| (positions(v), v)).ordered().collect_vec();
     let crowd = roles.chunk_by(|a, b| a.0 == b.0).max_by_key(|crowd| crowd.len());
     crowd.into_iter().flatten().map(|&(_, variable)| variable).collect()
 }
@@ -48,7 +48,7 @@ fn spread(diagram: &Diagram, crowd: &[usize]) -> Option<Vec<Pattern>> {
     let mut written: Vec<Test> = Vec::new();
     let mut groups: Vec<(Vec<Test>, Vec<Test>)> = Vec::new();
     let widest_first = |pair: &(&Test, Test)| std::cmp::Reverse(pair.1.inner().count());
-    for (ground, test) in diagram.tests.iter().zip(lifted).sorted_by_key(widest_first) {
+    for (ground, test) in diagram.tests.iter().zip(lifted).ordered_by_key(widest_first) {
         if written.contains(ground) {
             continue;
         }
@@ -168,7 +168,7 @@ pub(crate) fn adjacent(diagram: &Diagram, atoms: &Atoms) -> Vec<Pattern> {
 pub(crate) fn mixed(diagram: &Diagram, evidence: Evidence) -> Result<Vec<Pattern>, Exhausted> {
     let atoms = evidence.atoms();
     let mut patterns = Vec::new();
-    for sort in diagram.sorts.iter().copied().sorted().dedup() {
+    for sort in diagram.sorts.iter().copied().ordered().dedup() {
         let mentioned = diagram.variables_of(sort);
         let mut wider = diagram.clone();
         wider.mention_all(atoms, sort);
@@ -214,9 +214,9 @@ impl<'a> Mixture<'a> {
         let known = diagram.tests.iter().cloned().chain(facts).collect_vec();
         let role = |&member: &Term| {
             let own = known.iter().filter(|test| test.terms.contains(&member));
-            own.map(|test| test.replace(member, MEMBER)).sorted().collect_vec()
+            own.map(|test| test.replace(member, MEMBER)).ordered().collect_vec()
         };
-        let roles = crowd.iter().map(role).sorted().dedup().collect_vec();
+        let roles = crowd.iter().map(role).ordered().dedup().collect_vec();
         let base = diagram.tests.iter().filter(|test| members_in(test) == 0).cloned().collect();
         let excused = singled.iter().copied().map(Term::Outer).collect();
         // Unless some role repeats, nothing suggests that the prime grows with the instance.
@@ -226,7 +226,7 @@ impl<'a> Mixture<'a> {
 
     fn pattern(&self) -> Pattern {
         let mut roles = self.roles.clone();
-        roles.sort_by_key(Vec::len);
+        roles.order_by_key(Vec::len);
         for at in (0..roles.len()).rev() {
             if roles[..at].iter().any(|role| role.iter().all(|test| roles[at].contains(test))) {
                 roles.remove(at);

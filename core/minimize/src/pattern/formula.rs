@@ -1,7 +1,7 @@
 //! The invariant that forbids a pattern, as a person would write it.
 
 use itertools::Itertools;
-use orrery_logic::{Expr, ExprKind, Quantifier, Signature, SortId, SortKind, Var};
+use orrery_logic::{Expr, ExprKind, Ordered, Quantifier, Signature, SortId, SortKind, Var};
 
 use super::{Factor, Pattern, Term, Test, only};
 
@@ -18,10 +18,10 @@ pub fn cost(formula: &Expr, signature: &Signature) -> usize {
 
 impl Pattern {
     pub fn invariant(&self, signature: &Signature) -> Expr {
-        let factors = self.factors.iter().sorted_by_key(|factor| rank(factor)).collect_vec();
+        let factors = self.factors.iter().ordered_by_key(|factor| rank(factor)).collect_vec();
         let terms = factors.iter().copied().flatten().flatten().flat_map(|test| &test.terms);
         let mut writer = Writer { signature, variables: Vec::new() };
-        let outer_first = terms.sorted_by_key(|term| matches!(term, Term::Inner(_)));
+        let outer_first = terms.ordered_by_key(|term| matches!(term, Term::Inner(_)));
         outer_first.for_each(|&term| writer.name(term, self));
         let (inner, outer): (Vec<&Factor>, _) = factors.into_iter().partition(|f| has_inner(f));
         let denied = |factors: Vec<&Factor>| Expr::or(factors.into_iter().map(|f| writer.deny(f)));
@@ -60,7 +60,7 @@ impl Writer<'_> {
 
     fn bound(&self, is_wanted: impl Fn(&Term) -> bool) -> Vec<Var> {
         let wanted = self.variables.iter().filter(|(term, _)| is_wanted(term));
-        wanted.map(|(_, var)| var.clone()).sorted_by_key(|var| var.sort).collect()
+        wanted.map(|(_, var)| var.clone()).ordered_by_key(|var| var.sort).collect()
     }
 
     fn deny(&self, factor: &Factor) -> Expr {

@@ -2,7 +2,7 @@
 //! symbols and differ only in which of their elements coincide.
 
 use itertools::Itertools;
-use orrery_logic::{Element, Exhausted, SortId};
+use orrery_logic::{Element, Exhausted, Ordered, SortId};
 
 use super::constraint::Template;
 use super::walk::Evidence;
@@ -14,7 +14,7 @@ const MOST_ARRANGEMENTS: usize = 48;
 
 /// What the primes of one super orbit share: their literals, with the anonymous elements left out.
 pub(crate) fn shape(diagram: &Diagram) -> Vec<Test> {
-    diagram.tests.iter().map(anonymous).sorted().collect()
+    diagram.tests.iter().map(anonymous).ordered().collect()
 }
 
 fn anonymous(test: &Test) -> Test {
@@ -71,7 +71,7 @@ type Slots = Vec<(SortId, Element)>;
 
 impl Alignment {
     fn new(diagrams: &[&Diagram]) -> Option<Self> {
-        let by_size = diagrams.iter().sorted_by_key(|diagram| diagram.sorts.len());
+        let by_size = diagrams.iter().ordered_by_key(|diagram| diagram.sorts.len());
         let orbits: Vec<Vec<Slots>> = by_size.map(|d| arrangements(d)).collect::<Option<_>>()?;
         let mut classes = refine(&vec![0; orbits[0][0].len()], &orbits[orbits.len() - 1][0]);
         for orbit in orbits.iter().rev() {
@@ -101,7 +101,7 @@ impl Alignment {
 
 /// The slots of a prime under each order of its like literals.
 fn arrangements(diagram: &Diagram) -> Option<Vec<Slots>> {
-    let tests = diagram.tests.iter().sorted_by_cached_key(|test| anonymous(test)).collect_vec();
+    let tests = diagram.tests.iter().ordered_by_key(|test| anonymous(test)).collect_vec();
     let like = tests.chunk_by(|a, b| anonymous(a) == anonymous(b));
     let orders = like.map(|run| run.iter().permutations(run.len())).multi_cartesian_product();
     let slot = |term: &Term| match *term {

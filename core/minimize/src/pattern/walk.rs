@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use itertools::Itertools;
-use orrery_logic::{Budget, Element, Exhausted};
+use orrery_logic::{Budget, Element, Exhausted, Reorder};
 use smallvec::SmallVec;
 
 use super::{Factor, Pattern, Term, Test};
@@ -57,7 +57,7 @@ impl<'a> Family<'a> {
             add_choices(pattern, factor, atoms, &mut stages[stage.unwrap_or(0)]);
         }
         // Branching comes last, when the forced literals have ruled out what they can.
-        stages.iter_mut().for_each(|stage| stage.sort_by_key(|choice| choice.len()));
+        stages.iter_mut().for_each(|stage| stage.order_by_key(|choice| choice.len()));
         Self { atoms, ranges, stages }
     }
 

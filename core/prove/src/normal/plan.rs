@@ -1,6 +1,6 @@
 //! The order in which to bind variables when looking for values that make a formula true.
 
-use orrery_logic::SortId;
+use orrery_logic::{Reorder, SortId};
 
 use super::{Fact, Facts, Formulas, Kind, Node, Term, TermNode};
 
@@ -43,8 +43,8 @@ impl Plan {
                     checks.push(*part);
                 }
             }
-            filters.sort_by_key(|&part| formulas.summary(part).size);
-            checks.sort_by_key(|&part| formulas.summary(part).size);
+            filters.order_by_key(|&part| formulas.summary(part).size);
+            checks.order_by_key(|&part| formulas.summary(part).size);
             levels.push(Level { slot, sort: sorts[slot], filters, checks });
         }
         Self { upfront, levels }

@@ -2,7 +2,7 @@
 //!
 //! A relation is false and a function is element 0 wherever the support says nothing.
 
-use orrery_logic::{Exhausted, SortId};
+use orrery_logic::{Exhausted, Reorder, SortId};
 
 use super::equality::Classes;
 use super::ground::{App, Ground};
@@ -71,7 +71,7 @@ impl Model {
         self.element_of.resize(ground.apps.len(), UNNUMBERED);
         let mut terms = support.terms.clone();
         terms.iter().for_each(|&term| self.element_of[term as usize] = UNNUMBERED);
-        terms.sort_by_cached_key(|&term| match formulas[ground.head(term)].kind {
+        terms.order_by_key(|&term| match formulas[ground.head(term)].kind {
             Kind::Value(element) => (0, element),
             _ => (1 + ground.generation(term), term),
         });

@@ -1,6 +1,6 @@
 //! Connectives, quantification and images.
 
-use orrery_logic::Exhausted;
+use orrery_logic::{Exhausted, Reorder};
 
 use super::{Bdd, Level, Store};
 
@@ -19,7 +19,7 @@ impl Store {
 
     pub fn cube(&mut self, literals: impl IntoIterator<Item = (Level, bool)>) -> Outcome {
         let mut literals: Vec<_> = literals.into_iter().collect();
-        literals.sort_unstable();
+        literals.order();
         literals.dedup();
         literals.into_iter().try_rfold(Bdd::TRUE, |rest, (level, value)| match value {
             true => self.node(level, Bdd::FALSE, rest),

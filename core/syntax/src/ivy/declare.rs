@@ -1,6 +1,8 @@
 //! Checks Ivy's declarations, one kind after another, so that their order does not matter.
 
-use orrery_logic::{Claim, Definition, Diagnostic, Role, SortId, SortKind, SymbolId, limits};
+use orrery_logic::{
+    Claim, Definition, Diagnostic, Reorder, Role, SortId, SortKind, SymbolId, limits,
+};
 use rustc_hash::FxHashMap;
 
 use super::ast::{ActionDeclaration, Declaration, SymbolDeclaration};
@@ -22,7 +24,7 @@ pub fn program(context: &mut Context, file: &[Declaration]) -> Program {
     let mut symbols: Vec<_> = all()
         .filter_map(|(site, d)| if let Declaration::Symbol(d) = d { Some((site, d)) } else { None })
         .collect();
-    symbols.sort_by_key(|(_, declaration)| declaration.keyword == "definition");
+    symbols.order_by_key(|(_, declaration)| declaration.keyword == "definition");
     let declared: Vec<_> =
         symbols.iter().map(|&(site, d)| declare_symbol(context, site, d)).collect();
     for (site, declaration) in all() {
@@ -32,7 +34,7 @@ pub fn program(context: &mut Context, file: &[Declaration]) -> Program {
     }
     flat.check_arguments(context);
     let mut definitions: Vec<_> = symbols.into_iter().zip(declared).collect();
-    definitions.sort_by_key(|(_, meaning)| !matches!(meaning, Meaning::Untyped));
+    definitions.order_by_key(|(_, meaning)| !matches!(meaning, Meaning::Untyped));
     for ((site, declaration), meaning) in definitions {
         define(context, site, declaration, meaning).ok();
     }

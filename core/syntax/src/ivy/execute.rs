@@ -1,7 +1,7 @@
 //! Runs an Ivy action symbolically. Each assignment defines a new version of its symbol, and each
 //! `if` one more that joins the branches, so the result is linear in the size of the code.
 
-use orrery_logic::{Action, Claim, Definition, Expr, Span, SymbolId, Update, limits::NESTING};
+use orrery_logic::{Action, Claim, Definition, Expr, Span, SymbolId, Update, limits::NESTING, Reorder};
 
 use super::ast::Duty;
 use super::program::{Arm, Instruction, Place, Procedure};
@@ -201,7 +201,7 @@ impl<'a> Execution<'a> {
     /// From here on each symbol is as in `then` if `condition` held, and as it is now otherwise.
     fn join(&mut self, condition: &Expr, then: &Versions) {
         let mut symbols: Vec<_> = then.keys().chain(self.versions.keys()).copied().collect();
-        symbols.sort_unstable();
+        symbols.order();
         symbols.dedup();
         for symbol in symbols {
             let signature = &self.context.draft.signature;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use orrery_logic::{Action, Property, PropertyKind, Protocol};
+use orrery_logic::{Action, Property, PropertyKind, Protocol, Reorder};
 
 use super::execute::Execution;
 use super::program::Program;
@@ -57,7 +57,7 @@ fn initialisation(
     let mut init = Action { name: "init".into(), ..execution.finish(&program.initializer)? };
     // What `init` overwrites held any value before, so where that is read it is a choice.
     let mut updated: Vec<_> = init.updates.iter().map(|update| update.symbol).collect();
-    updated.sort_unstable();
+    updated.order();
     let earlier: Vec<_> = updated.iter().map(|&symbol| context.draft.input_like(symbol)).collect();
     let versions: Versions = updated.into_iter().zip(earlier.iter().copied()).collect();
     context.draft.reread(formulas_of_action(&mut init), &versions);

@@ -5,7 +5,7 @@
 //! where they are silent. A rule whose case no earlier one overlaps then holds by construction.
 //! Every other clause stays as a guard, so a pattern that is missed costs speed and nothing else.
 
-use orrery_logic::{Claim, Definition, Expr, ExprKind, Role, SortId, SymbolId, Var};
+use orrery_logic::{Claim, Definition, Expr, ExprKind, Reorder, Role, SortId, SymbolId, Var};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cases::{atoms, is_contradictory};
@@ -126,7 +126,7 @@ impl Solver<'_> {
             .filter_map(|equation| self.rule(unknown, &parameters, equation))
             .take(MOST_RULES)
             .collect();
-        rules.sort_by_cached_key(|rule| {
+        rules.order_by_key(|rule| {
             let reads_unknown =
                 symbols_in(&rule.value).any(|symbol| self.unknowns.contains(&symbol));
             (reads_unknown, rule.case.as_bool().is_none())

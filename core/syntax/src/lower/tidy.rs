@@ -1,6 +1,6 @@
 //! The last pass: from a draft to a `Protocol` that keeps all of its stated invariants.
 
-use orrery_logic::{Action, Expr, Property, Protocol, Role, Signature, SymbolId};
+use orrery_logic::{Action, Expr, Property, Protocol, Reorder, Role, Signature, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::applied;
@@ -31,7 +31,7 @@ fn actions_of(protocol: &mut Protocol) -> impl Iterator<Item = &mut Action> {
 fn drop_trivial_parts(action: &mut Action) {
     action.guards.retain(|guard| guard.formula.as_bool() != Some(true));
     action.updates.retain(|u| u.value.body != applied(u.symbol, &u.value.parameters));
-    action.updates.sort_by_key(|update| update.symbol);
+    action.updates.order_by_key(|update| update.symbol);
 }
 
 fn settle_mutability(protocol: &mut Protocol) {

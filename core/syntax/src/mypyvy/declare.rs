@@ -1,8 +1,8 @@
 //! Declares mypyvy's sorts, symbols and macros, and checks every formula outside traces and phases.
 
 use orrery_logic::{
-    Claim, Definition, Expr, ExprKind, Property, PropertyKind, Quantifier, Role, SortId, SortKind,
-    Span, SymbolId, Var,
+    Claim, Definition, Expr, ExprKind, Property, PropertyKind, Quantifier, Reorder, Role, SortId,
+    SortKind, Span, SymbolId, Var,
 };
 
 use super::ast::{self, File, SymbolDeclaration};
@@ -42,13 +42,13 @@ pub fn model<'a>(context: &mut Context, file: &'a File) -> Model<'a> {
         .collect();
     let formulas = declare_labels(context, file);
     let mut model = Model::default();
-    definitions.sort_by_key(|(_, meaning)| !matches!(meaning, Meaning::Untyped));
+    definitions.order_by_key(|(_, meaning)| !matches!(meaning, Meaning::Untyped));
     for (written, meaning) in definitions {
         model
             .transitions
             .extend(define(context, written, meaning).ok().filter(|_| written.is_transition));
     }
-    model.transitions.sort_by_key(|transition| transition.written.span);
+    model.transitions.order_by_key(|transition| transition.written.span);
     formulas.add_to(context, &mut model);
     context.refuse_recursion();
     for (declaration, symbol) in file.symbols.iter().zip(symbols) {
@@ -277,7 +277,7 @@ fn definition_in(context: &mut Context, formula: &Expr, symbol: SymbolId) -> Opt
 fn define_twins(context: &mut Context) {
     let twins: &Versions = &context.twins;
     let mut pairs: Vec<_> = twins.iter().map(|(&symbol, &twin)| (symbol, twin)).collect();
-    pairs.sort_unstable();
+    pairs.order();
     for (symbol, twin) in pairs {
         if let Some(mut definition) = context.draft.signature[symbol].definition().cloned()
             && !context.report.has_errors()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use orrery_logic::{Action, Claim, Expr, Protocol, Role, Span, SymbolId, Theorem, Update};
+use orrery_logic::{Action, Claim, Expr, Protocol, Role, Span, SymbolId, Theorem, Update, Reorder};
 
 use super::ast::File;
 use super::declare::{Model, Transition};
@@ -202,7 +202,7 @@ fn state_twins(context: &Context) -> Vec<(SymbolId, SymbolId)> {
     let pairs = context.twins.iter().map(|(&symbol, &twin)| (symbol, twin));
     let mut pairs: Vec<_> =
         pairs.filter(|&(symbol, _)| context.draft.signature[symbol].is_state()).collect();
-    pairs.sort_unstable();
+    pairs.order();
     pairs
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use orrery_logic::{Budget, Exhausted};
+use orrery_logic::{Budget, Exhausted, Ordered};
 use orrery_sat::{Answer, Lit};
 
 use super::encoder::Encoder;
@@ -193,13 +193,13 @@ impl<V: Unknown> Solver<V> {
         }
         // Long conflicts are tried for removal first: they give the most particular interpolants.
         let mut candidates =
-            selected.keys().copied().sorted_by_key(|s| selected[s].len()).collect_vec();
+            selected.keys().copied().ordered_by_key(|s| selected[s].len()).collect_vec();
         let mut needed = Vec::new();
         while let Some(candidate) = candidates.pop() {
             match sat.solve(&[&needed[..], &candidates].concat(), budget)? {
                 Answer::Sat => needed.push(candidate),
                 Answer::Unsat => {
-                    let core = sat.core().sorted().collect_vec();
+                    let core = sat.core().ordered().collect_vec();
                     candidates.retain(|selector| core.binary_search(selector).is_ok());
                 }
             }

@@ -2,7 +2,7 @@
 //! its transitions over the rationals, which can only add some: it has every run of the model.
 
 use itertools::Itertools;
-use orrery_logic::{Budget, Exhausted};
+use orrery_logic::{Budget, Exhausted, Ordered};
 use orrery_sat::Lit;
 use rustc_hash::FxHashMap;
 
@@ -122,7 +122,7 @@ impl<'a> Abstraction<'a> {
             let letter = bits(demand.reads).zip(values).map(|(bit, v)| u64::from(v) << bit).sum();
             Move { letter, to: self.nodes.insert_full(next).0 }
         });
-        Ok(moves.sorted().collect())
+        Ok(moves.ordered().collect())
     }
 }
 

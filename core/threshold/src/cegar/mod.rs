@@ -14,7 +14,7 @@ use std::fmt;
 
 use abstraction::Abstraction;
 use itertools::Itertools;
-use orrery_logic::{Budget, Exhausted};
+use orrery_logic::{Budget, Exhausted, Ordered};
 pub(crate) use population::is_unbounded;
 use unroll::{Realisation, realise};
 
@@ -142,7 +142,7 @@ impl<'a> Cegar<'a> {
             abstraction.restart();
             let mut product = Product::new(abstraction, self.problem.property, budget);
             let path = product.search()?;
-            let edges = product.links().sorted().dedup().collect();
+            let edges = product.links().ordered().dedup().collect();
             self.automaton = snapshot(abstraction, edges, path.as_ref());
             let Some(path) = path else {
                 return if abstraction.confirm()? { Ok(None) } else { Err(Reason::Unconfirmed) };

@@ -10,7 +10,7 @@ mod scope;
 mod slips;
 
 pub use lexer::{Token, one_line, tokens};
-use orrery_logic::{Diagnostic, Span, limits};
+use orrery_logic::{Diagnostic, Reorder, Span, limits};
 pub use query::{Query, query};
 pub use scope::{Symbol, SymbolKind};
 
@@ -43,7 +43,7 @@ pub fn analyse(source: &str) -> Analysis {
         analysis.diagnostics = syntax_errors;
     }
     analysis.diagnostics.truncate(MOST_ERRORS);
-    analysis.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+    analysis.diagnostics.order_by_key(|diagnostic| diagnostic.span);
     analysis.model.take_if(|_| analysis.diagnostics.iter().any(Diagnostic::is_error));
     analysis
 }

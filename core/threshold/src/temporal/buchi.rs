@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use itertools::Itertools;
-use orrery_logic::{Budget, Exhausted};
+use orrery_logic::{Budget, Exhausted, Reorder};
 use rustc_hash::FxHashMap;
 
 use super::{Letter, Ltl};
@@ -197,7 +197,7 @@ impl Expansion<'_> {
 
     /// Drops each branch that asks for everything that another does.
     fn weakest(&self, mut branches: Vec<Branch>) -> Result<Vec<Branch>, Exhausted> {
-        branches.sort_by_key(|branch| (branch.next.len(), branch.postponed.count_ones()));
+        branches.order_by_key(|branch| (branch.next.len(), branch.postponed.count_ones()));
         let mut kept: Vec<Branch> = Vec::new();
         for branch in branches {
             self.budget.spend(1 + kept.len() as u64)?;

@@ -96,7 +96,7 @@ fn update(editor: &CodeMirror, before: Option<&Session>, session: &Session) {
         Some(_) => {}
     }
     if before.is_none_or(|before| before.language() != session.language()) {
-        editor.set_comment_token(if session.language().is_first_order() { "#" } else { "//" });
+        editor.set_comment_token(session.language().comment_mark());
     }
     let shown = before.filter(|it| it.fresh_analysis().is_some() && it.input() == session.input());
     if let Some(analysis) = session.fresh_analysis().filter(|_| shown.is_none()) {

@@ -1,9 +1,9 @@
 //! The dialog of examples.
 
 use orrery_api::{Language, Verdict};
+use orrery_gallery::{Example, GROUPS};
 use yew::prelude::*;
 
-use crate::gallery::{Example, GROUPS};
 use crate::session::{Session, use_session};
 
 #[component]

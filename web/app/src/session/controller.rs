@@ -17,7 +17,6 @@ use super::{Input, Session, State};
 use crate::browser::{self, Store};
 use crate::coursework::Coursework;
 use crate::drafts::DraftRef;
-use crate::gallery;
 use crate::tabs::Tab;
 use crate::workers::{Outcome, Resident, Ticket};
 
@@ -60,7 +59,7 @@ impl Controller {
         if let Some((link, draft)) = Keeper::restore() {
             controller.open(link, draft);
         } else if !controller.open_fragment() {
-            controller.open(gallery::first(), None);
+            controller.open(orrery_gallery::first(), None);
         }
         controller
     }

@@ -13,7 +13,7 @@ extern "C" {
     fn new(on_event: &Listener, on_failure: &Listener) -> Engine;
 
     #[wasm_bindgen(method)]
-    fn send(this: &Engine, request: &str, seconds: f64, megabytes: u32);
+    fn send(this: &Engine, request: &str, seconds: f64, megabytes: u32, is_basic: bool);
 
     #[wasm_bindgen(method)]
     fn cancel(this: &Engine);
@@ -55,7 +55,7 @@ impl Process {
     /// Cancels any request that is still unanswered.
     pub fn send(&self, request: &Request, allowance: Allowance) {
         let json = serde_json::to_string(request).expect("a request has only string keys");
-        self.engine.send(&json, allowance.seconds, allowance.megabytes);
+        self.engine.send(&json, allowance.seconds, allowance.megabytes, request.is_basic());
     }
 
     /// Nothing more is heard of the current request.

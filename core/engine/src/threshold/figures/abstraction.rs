@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use orrery_api::{Figure, Fill, Line, Point, Rect, Scene, Tone};
-use orrery_logic::Budget;
+use orrery_logic::{Budget, Ordered};
 use orrery_threshold::{GuardAutomaton, Model, Outcome, Refinement, Report};
 
 use crate::draw::{Align, Canvas, Diagram, Edge, Node, Text};
@@ -60,7 +60,7 @@ impl<'a> Excerpt<'a> {
                     automaton.edges.iter().filter(|edge| edge.0 == from).map(|edge| edge.1);
                 let new = targets
                     .filter(|to| !nodes.contains(to))
-                    .sorted_by_key(|to| Reverse(degrees.get(to)));
+                    .ordered_by_key(|to| Reverse(degrees.get(to)));
                 nodes.extend(
                     new.take(few.min(MOST_NODES.saturating_sub(nodes.len()))).collect_vec(),
                 );
@@ -82,7 +82,7 @@ impl<'a> Excerpt<'a> {
         let index = |node| self.nodes.get_index_of(&node);
         let among =
             self.automaton.edges.iter().filter_map(|&(from, to)| Some((index(from)?, index(to)?)));
-        let among = among.sorted().collect_vec();
+        let among = among.ordered().collect_vec();
         let open = self
             .open_path
             .iter()
@@ -206,7 +206,7 @@ fn spurious(Refinement { steps, loop_start, .. }: &Refinement) -> String {
 fn cards(model: &Model, refinements: &[Refinement]) -> Scene {
     let (mut canvas, mut top) = (Canvas::default(), 0.0);
     for (index, refinement) in refinements.iter().enumerate() {
-        let predicates = refinement.predicates.iter().sorted_by_key(|predicate| predicate.0);
+        let predicates = refinement.predicates.iter().ordered_by_key(|predicate| predicate.0);
         let mut lines = predicates.map(|(layer, atom)| {
             format!("{}: {}", model.layers[*layer].name, model.show_atom(*layer, atom))
         });

@@ -2,8 +2,8 @@
 //! below.
 
 use indexmap::{IndexMap, IndexSet};
-use itertools::Itertools;
 use orrery_api::{Figure, Fill, Line, Point, Rect, Style, Tone};
+use orrery_logic::Ordered;
 use orrery_threshold::{Layer, Model};
 
 use super::{Rows, descent, spread};
@@ -29,7 +29,7 @@ fn gates(layer: &Layer) -> Vec<Gate<'_>> {
     let middle = |states: &[usize]| 100 * states.iter().sum::<usize>() / states.len();
     let gates =
         targets.into_iter().map(|((sources, guard), targets)| Gate { sources, guard, targets });
-    gates.sorted_by_key(|gate| middle(gate.sources) + middle(&gate.targets)).collect()
+    gates.ordered_by_key(|gate| middle(gate.sources) + middle(&gate.targets)).collect()
 }
 
 struct Drawing<'a> {

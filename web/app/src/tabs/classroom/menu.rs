@@ -1,9 +1,10 @@
 //! The dialog of exercises: the course, and the sets that this browser has opened.
 
 use orrery_api::{Exercise, ExerciseKind, ExerciseSet};
+use orrery_gallery::COURSE;
 use yew::prelude::*;
 
-use crate::coursework::{COURSE, opened_sets, progress};
+use crate::coursework::{opened_sets, progress};
 use crate::session::{Session, use_session};
 use crate::tabs::Tab;
 use crate::widgets::Icon;

@@ -1,20 +1,24 @@
-//! The examples. They are built into the page, so that they open at once and offline.
+//! The examples and the course. They are built into the page, so that they open at once and offline.
 
 use std::sync::LazyLock;
 
 use include_dir::{Dir, File, include_dir};
-use orrery_api::{Document, Language, Link, Settings, Verdict};
+use orrery_api::{Document, ExerciseSet, Language, Link, Settings, Verdict};
 use serde::Deserialize;
 
-static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../static/examples");
+static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples");
 
 /// From gentle to hard, which is the order of the catalogue's file names.
 pub static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     let catalogue = EXAMPLES.get_dir("catalogue").expect("the examples have a catalogue");
     let mut files: Vec<_> = catalogue.files().collect();
-    files.sort_by_key(|file| file.path());
+    files.sort_unstable_by_key(|file| file.path());
     let read = |file: &File| serde_json::from_str(text(file)).expect("the catalogue is valid");
     files.into_iter().map(read).collect()
+});
+
+pub static COURSE: LazyLock<ExerciseSet> = LazyLock::new(|| {
+    include_str!("../exercises/course.orrery").parse().expect("the course is valid")
 });
 
 #[derive(Deserialize)]

@@ -1,0 +1,12 @@
+//! Every language and every task.
+
+use wasm_bindgen::prelude::*;
+
+fn main() {
+    orrery_worker::report_panics();
+}
+
+#[wasm_bindgen]
+pub fn answer(request: &str, megabytes: usize) -> Result<(), JsError> {
+    orrery_worker::answer(orrery_engine::answer, request, megabytes)
+}
