@@ -2,7 +2,7 @@
 
 import { gzipSync } from "node:zlib";
 import { launch, newProfile } from "../../tests/browser/support/chromium.js";
-import { GRAPHS, button, editor, link, startHugeRun, verdict } from "../../tests/browser/support/page.js";
+import { GRAPHS, button, editor, example, link, startHugeRun, verdict } from "../../tests/browser/support/page.js";
 import { serveSite } from "../../tests/browser/support/site.js";
 
 /** As in web/app/src/session/controller.rs. */
@@ -62,9 +62,17 @@ async function timeFrom(page, type, act) {
   return page.evaluate(() => globalThis.timing);
 }
 
-function download() {
+/** A first visit, up to its verdict and its graph. */
+async function download(title, fragment, target) {
+  const context = await newProfile(browser, site);
+  const page = await context.newPage();
+  site.served.clear();
+  await page.goto(site.url + fragment);
+  await verdict(page, "holds");
+  await page.getByTestId("graph").locator(".node").first().waitFor();
   const bytes = [...site.served].reduce((sum, name) => sum + gzipSync(site.files.get(name)).length, 0);
-  row("Download until the first result, gzip", megabytes(bytes), "1.5 MB");
+  row(`Download until the first result, gzip: ${title}`, megabytes(bytes), target);
+  await context.close();
 }
 
 async function keystrokes(page) {
@@ -136,7 +144,8 @@ async function memory(page) {
 
 try {
   const options = { engine: "explicit" };
-  await onPage(download);
+  await download("the front page, or an Ivy or mypyvy link", "", "1.5 MB");
+  await download("a Mercury or threshold link", link(example("lock_service.mer")), "-");
   await onPage(keystrokes);
   await onPage((page) => longestTask(page, "exploring 33 million states", link(GRAPHS, { sizes: { node: 5 }, options })));
   await onPage((page) => longestTask(page, "showing 286 orbits", link(FLAGS, { sizes: { node: 10 } })));

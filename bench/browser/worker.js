@@ -33,7 +33,7 @@ const tasks = {
   infer: { Infer: { method: "Auto" } },
   synthesize: { Synthesize: { all: false } },
 };
-const request = JSON.stringify({
+const request = (job) => JSON.stringify({
   revision: 0,
   document: { language: LANGUAGES[extname(file)], text: readFileSync(file, "utf8") },
   settings: {
@@ -41,7 +41,7 @@ const request = JSON.stringify({
     depth: values.depth && Number(values.depth),
     options: { engine: values.engine, "safety-only": values["safety-only"] && "on" },
   },
-  job: { Run: tasks[command] },
+  job,
 });
 
 /** In the page. */
@@ -62,8 +62,10 @@ try {
   const page = await (await newProfile(browser, site, { serviceWorkers: "block" })).newPage();
   await page.goto(site.url + link("type t"));
   await verdict(page, "ok");
+  // As on the page, the worker has started and has read the text before it is asked for more.
+  await page.evaluate(timeRun, [request({ Run: "Check" }), Infinity]);
   const runs = [];
-  do runs.push(await page.evaluate(timeRun, [request, Number(values.timeout)]));
+  do runs.push(await page.evaluate(timeRun, [request({ Run: tasks[command] }), Number(values.timeout)]));
   while (runs.length < MOST_RUNS && runs.length * runs[0].seconds < ENOUGH_SECONDS);
   const seconds = Math.min(...runs.map((run) => run.seconds));
   console.log(JSON.stringify({ ...runs[0], first_seconds: runs[0].seconds, seconds }));

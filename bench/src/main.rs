@@ -5,6 +5,7 @@ mod cross_check;
 mod exploring;
 mod grading;
 mod inferring;
+mod limits;
 mod measure;
 mod mercury;
 mod minimizing;
@@ -38,6 +39,7 @@ const SECTIONS: &[Section] = &[
     ("cross-check", cross_check::with_z3),
     ("mercury", mercury::for_all_n),
     ("threshold", threshold::each_property),
+    ("limits", limits::oversized_input),
     ("page", browser::page),
     ("browser", browser::against_native),
 ];

@@ -1,10 +1,10 @@
 //! Threshold automata: each property on its own, natively and on the page.
 
 use std::fs;
-use std::process::Command;
 
-use orrery_corpus::{Corpus, repository, run};
+use orrery_corpus::Corpus;
 
+use crate::browser::in_worker;
 use crate::measure::{best, duration, stem};
 use crate::table;
 
@@ -18,12 +18,16 @@ pub fn each_property(corpus: &Corpus) {
         fs::write(&path, with_only(&row["property"], &text)).expect("a writable folder");
         let answer = best(&["verify", &path]);
         assert_eq!(answer.list("properties").len(), 1);
+        let report = in_worker(&["verify", &path]);
+        let in_browser = report["first_seconds"].as_f64();
         table::row([
             stem(&row["file"]),
             row["property"].into(),
             answer.verdict().into(),
             duration(answer.run.cpu_seconds),
-            on_the_page(&path, answer.verdict()).map_or("-".into(), duration),
+            in_browser
+                .filter(|_| report["verdict"] == answer.verdict())
+                .map_or("-".into(), duration),
         ]);
     }
 }
@@ -38,11 +42,4 @@ fn with_only(property: &str, text: &str) -> String {
         kept
     });
     lines.collect()
-}
-
-/// `None` if the site is not built, or does not reach the same verdict.
-fn on_the_page(path: &str, verdict: &str) -> Option<f64> {
-    let script = repository().join("tests/browser/time-proof.js");
-    let output = run(Command::new("node").arg(script).arg(path)).ok()?.output;
-    output.strip_prefix(verdict)?.trim().parse().ok()
 }

@@ -100,3 +100,10 @@ browserTest("the course hides its answers, gives hints one at a time and keeps p
   await openExercise(page, "The last seat passed");
   await check(page, "passed", /4 steps/);
 });
+
+browserTest("a hint shows on a phone", async ({ open }) => {
+  const page = await open("", { viewport: { width: 390, height: 800 } });
+  await openExercise(page, "What is a state?");
+  await button(page, "Show a hint").click();
+  await page.getByText("Without the fuse").waitFor();
+});

@@ -100,3 +100,11 @@ browserTest("the proof of sharded key-value is found from its phases", async ({ 
   await page.getByRole("combobox", { name: "Method" }).selectOption("from its phases");
   await findProof(page);
 });
+
+browserTest("a grid of thousands of claims shows its failures first", async ({ open }) => {
+  const padding = Array.from({ length: 2000 }, (_, at) => `invariant [fine${at}] true\n`).join("");
+  const page = await open(link(GRAB.replace("invariant", `${padding}invariant`), { tab: "proof" }));
+  await expectOutcome(proof(page), "violated");
+  await expectText(rows(page).first(), /mutex/);
+  await page.getByText("and 1,801 more claims").waitFor();
+});

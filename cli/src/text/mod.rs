@@ -63,7 +63,7 @@ pub fn report(report: &Report) -> String {
 fn property(page: &mut Page, property: &PropertyReport, width: usize) {
     let mut line = format!("{}  {}", badge(property.verdict, width), property.name);
     if let Some(sizes) = &property.smallest {
-        line += &format!(", first at {sizes}");
+        line += &format!(", first {}", sizes.place());
     }
     line.extend(invariants::proved_by(property));
     line.extend(property.reason.iter().map(|reason| format!(": {reason}")));

@@ -50,7 +50,7 @@ pub fn counterexamples(page: &mut Page, grid: &ProofGrid) {
     for cell in &grid.cells {
         if let Some(example) = &cell.counterexample {
             let (claim, action) = (&grid.rows[cell.row].name, &grid.columns[cell.column]);
-            page.heading(format!("{action} breaks {claim} at {}", example.sizes));
+            page.heading(format!("{action} breaks {claim} {}", example.sizes.place()));
             counterexample(page, example);
         }
     }

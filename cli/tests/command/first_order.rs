@@ -22,7 +22,37 @@ fn explore_counts_states_and_orbits_on_either_engine() {
             ["holds", "36", "7"]
         );
         assert_eq!([&answer["sizes"], &answer["depth"]], [&value!({"node": 3}), &value!(3)]);
+        let (field, counts) = match engine {
+            "explicit" => ("histogram", ["1", "2", "1", "3"]),
+            _ => ("state_histogram", ["3", "9", "6", "18"]),
+        };
+        assert_eq!(answer[field], value!(counts));
     }
+}
+
+#[test]
+fn a_false_start_is_violated_with_a_trace_even_without_sorts() {
+    let folder = Folder::new();
+    let file =
+        folder.file("off.ivy", "relation on\nafter init { on := false }\ninvariant [lit] on");
+    for command in ["verify", "explore"] {
+        let answer = json(&[command, &file]);
+        assert_eq!(answer["properties"][0]["trace"][0]["state"], value!({"on": "false"}));
+        let summary = answer["summary"].as_str().unwrap();
+        assert!(summary.starts_with("lit is violated in an initial state in the only instance."));
+    }
+}
+
+#[test]
+fn thousands_of_properties_are_each_judged() {
+    let claims =
+        (0..3000).map(|at| format!("invariant [p{at}] {}has_lock(A)\n", ["~", "true | "][at % 2]));
+    let folder = Folder::new();
+    let answer =
+        json(&["explore", &folder.file("many.ivy", lock_text() + &String::from_iter(claims))]);
+    let properties = answer["properties"].as_array().unwrap();
+    assert_eq!(properties.iter().filter(|each| each["steps"] == 0).count(), 1500);
+    assert_eq!(properties.iter().filter(|each| each["verdict"] == "holds").count(), 1501);
 }
 
 #[test]

@@ -66,6 +66,19 @@ fn running_out_is_unknown_and_says_of_what() {
 }
 
 #[test]
+fn the_memory_limit_holds_where_no_engine_counts() {
+    // Lowering and encoding this take over 100 MB, and none of it lies in a table of states.
+    let body = "if r(c) { r(x) := ~p } else { p := r(x) };".repeat(15_000);
+    let text = format!(
+        "type t relation r(X:t) relation p individual c:t after init {{ r(X) := false; p := false }}
+        export action f(x:t) = {{ {body} }} invariant ~p | exists X. r(X)"
+    );
+    let folder = Folder::new();
+    let answer = json(&["verify", &folder.file("ifs.ivy", text), "--memory", "1"]);
+    assert_eq!(answer["summary"], "No answer: the memory limit was reached.");
+}
+
+#[test]
 fn a_link_holds_the_text_and_the_sizes() {
     let lock = example("decentralized_lock.ivy");
     let printed = orrery(&["link", &lock, "--size", "node=4", "--base", "https://example.org/o/"]);

@@ -165,13 +165,15 @@ mod tests {
     }
 
     #[test]
-    fn whatever_opens_can_be_shared_again() {
-        let json = serde_json::to_vec(&sample()).unwrap();
-        let mut random = fastrand::Rng::with_seed(3);
-        for _ in 0..1000 {
-            let mut json = json.clone();
-            let at = random.usize(..json.len());
-            json[at] = random.choice(*b"{}[]\",:-19e\\\xff").unwrap();
+    fn a_mangled_link_is_refused_or_can_be_shared_again() {
+        let json = serde_json::to_string(&sample()).unwrap();
+        for seed in orrery_random::fuzz_seeds(2000) {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let mut json = orrery_random::mangle(&json, &mut random).into_bytes();
+            if random.bool() && !json.is_empty() {
+                let at = random.usize(..json.len());
+                json[at] = random.choice(*b"{}[]\",:-19e\\\xff").unwrap();
+            }
             if let Ok(link) = Link::from_fragment(&pack(&json)) {
                 assert_eq!(Link::from_fragment(&link.to_fragment().unwrap()), Ok(link));
             }

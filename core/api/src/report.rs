@@ -35,6 +35,9 @@ pub struct Report {
     /// Orbits by distance from the initial states.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub histogram: Vec<String>,
+    /// States by that distance, where orbits were not counted so.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub state_histogram: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub engine: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -82,6 +85,27 @@ pub struct Report {
     pub emitted: Option<String>,
 }
 
+impl Report {
+    /// Drops what would take a page seconds just to read, and says so in the notes.
+    pub fn abridge(&mut self) {
+        const MOST_STEPS: usize = 20_000;
+        const MOST_CELLS: usize = 200_000;
+        let (mut room, mut is_whole) = (MOST_STEPS, true);
+        let cells = self.proof.iter_mut().flat_map(|grid| &mut grid.cells);
+        let examples = cells.filter_map(|cell| Some(&mut cell.counterexample.as_mut()?.trace));
+        for trace in self.properties.iter_mut().map(|each| &mut each.trace).chain(examples) {
+            match room.checked_sub(trace.len()) {
+                Some(left) => room = left,
+                None => (*trace, is_whole) = (Vec::new(), false),
+            }
+        }
+        if self.proof.take_if(|grid| grid.cells.len() > MOST_CELLS).is_some() || !is_whole {
+            self.notes
+                .push("Some details are too large for the page. The command shows them.".into());
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PropertyReport {
     pub name: String,
@@ -123,4 +147,24 @@ pub struct SketchCompletion {
 pub struct FilledHole {
     pub location: Location,
     pub text: String,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn abridging_keeps_verdicts_and_short_traces() {
+        let violated = |steps| PropertyReport {
+            verdict: Verdict::Violated,
+            trace: vec![TraceStep::default(); steps],
+            ..PropertyReport::default()
+        };
+        let mut report = Report { properties: vec![violated(3)], ..Report::default() };
+        report.abridge();
+        assert_eq!(report.notes, [""; 0]);
+        report.properties.insert(0, violated(50_000));
+        report.abridge();
+        assert_eq!((report.properties, report.notes.len()), (vec![violated(0), violated(3)], 1));
+    }
 }

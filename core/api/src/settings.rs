@@ -69,6 +69,13 @@ pub enum Size {
     Count(usize),
 }
 
+impl Sizes {
+    /// "at node=3", or nothing much for a protocol without sorts.
+    pub fn place(&self) -> String {
+        if self.0.is_empty() { "in the only instance".into() } else { format!("at {self}") }
+    }
+}
+
 impl<Name: Into<String>> FromIterator<(Name, Size)> for Sizes {
     fn from_iter<I: IntoIterator<Item = (Name, Size)>>(sizes: I) -> Self {
         Self(sizes.into_iter().map(|(name, size)| (name.into(), size)).collect())

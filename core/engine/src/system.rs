@@ -15,6 +15,11 @@ pub trait System {
 
     fn successors(&self, state: &State, limit: usize) -> Result<Moves, Refusal>;
 
+    /// Like [`Self::successors`], but of an action's moves into one orbit, one is enough.
+    fn exits(&self, state: &State, limit: usize) -> Result<Moves, Refusal> {
+        self.successors(state, limit)
+    }
+
     /// Where a stored move leads, or `None` if it is not enabled. `from` is absent for `init`.
     fn apply(&self, from: Option<&State>, step: &Move) -> Result<Option<State>, Refusal> {
         let moves = match from {

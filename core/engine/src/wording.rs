@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 pub use orrery_api::counted;
-use orrery_api::{Message, PropertyReport, Severity, Verdict};
+use orrery_api::{Message, PropertyReport, Severity, Sizes, Verdict};
 
 /// "a", "a and b", "a, b and c", "a, b, c and 4 more".
 pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
@@ -26,7 +26,7 @@ pub fn headline(properties: &[PropertyReport], scope: &str) -> String {
     let (is, holds) = if others.is_empty() { ("is", "holds") } else { ("are", "hold") };
     match verdict {
         Verdict::Violated => {
-            let place = first.sizes.as_ref().map_or(scope.into(), |sizes| format!("at {sizes}"));
+            let place = first.sizes.as_ref().map_or(scope.into(), Sizes::place);
             match (first.steps, first.loop_start) {
                 (Some(0), None) => {
                     format!("{} is violated in an initial state {place}", first.name)

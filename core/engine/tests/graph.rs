@@ -159,3 +159,25 @@ fn a_walk_replays_and_a_run_stops_at_its_first_impossible_move() {
         assert_eq!(instance.replay(moves).length, 3);
     }
 }
+
+#[test]
+fn a_large_instance_with_few_orbits_is_drawn_whole() {
+    let pairs = "type node\nrelation tie(A:node, B:node)\nafter init { tie(A, B) := false }
+        export action join(a:node, b:node) = { require ~tie(A, B); tie(a, b) := true }";
+    let graph = Instance::new(pairs, "node=80").graph(GraphOptions::default());
+    let sizes = graph.nodes.iter().map(|node| &*node.orbit_size).collect_vec();
+    assert_eq!((graph.whole, sizes), (true, vec!["1", "80", "6320"]));
+}
+
+#[test]
+fn the_basic_engine_answers_as_the_whole_one_or_refuses() {
+    let lock = Instance::new(LOCK, "node=3");
+    let draw = Job::Graph(GraphQuery::Draw(GraphOptions::default()));
+    for job in [draw, Job::Run(Task::Minimize), Job::Run(Task::Cutoff)] {
+        let document = Document { language: None, text: LOCK.into() };
+        let request = Request { revision: 0, document, settings: lock.1.clone(), job };
+        let mut last = None;
+        orrery_engine::answer_basic(&request, &Budget::unlimited(), &mut |it| last = Some(it.body));
+        assert_eq!(last == Some(lock.ask(request.job.clone())), request.is_basic());
+    }
+}

@@ -5,6 +5,8 @@
 
 use std::cmp::Ordering;
 
+const LONGEST_INSERTION: usize = 12;
+
 pub trait Reorder<T> {
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
 
@@ -21,8 +23,16 @@ pub trait Reorder<T> {
 
 impl<T> Reorder<T> for [T] {
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
-        let swaps = sorting_swaps(self.len(), &|a, b| compare(&self[a], &self[b]));
-        swaps.into_iter().for_each(|(a, b)| self.swap(a, b));
+        if self.len() > LONGEST_INSERTION {
+            let swaps = sorting_swaps(self.len(), &|a, b| compare(&self[a], &self[b]));
+            return swaps.into_iter().for_each(|(a, b)| self.swap(a, b));
+        }
+        for mut at in 1..self.len() {
+            while at > 0 && compare(&self[at - 1], &self[at]).is_gt() {
+                self.swap(at - 1, at);
+                at -= 1;
+            }
+        }
     }
 
     fn order_by_key<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {

@@ -65,6 +65,11 @@ impl Layers {
         self.space.encoding.store.count(self.reached, self.space.encoding.atoms())
     }
 
+    pub fn counts(&self) -> Vec<BigUint> {
+        let encoding = &self.space.encoding;
+        self.layers.iter().map(|&layer| encoding.store.count(layer, encoding.atoms())).collect()
+    }
+
     /// The states one step past the last layer that have not been seen.
     pub fn beyond(&mut self) -> Result<Bdd, Exhausted> {
         let mut next = Bdd::FALSE;

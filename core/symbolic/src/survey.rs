@@ -45,6 +45,8 @@ pub struct Survey {
     pub depth: usize,
     /// Orbits at each depth, which only the explicit engine knows.
     pub histogram: Vec<usize>,
+    /// States at each depth, from the other engine.
+    pub state_histogram: Vec<BigUint>,
     pub violations: Vec<Violation>,
     pub never_fired: Vec<ActionId>,
     pub vacuity: Option<Vacuity>,
@@ -67,6 +69,7 @@ impl From<Exploration> for Survey {
             orbits: Some(exploration.orbits().into()),
             depth: exploration.depth(),
             histogram: exploration.levels().iter().map(|level| level.orbits).collect(),
+            state_histogram: Vec::new(),
             violations: exploration.violations().to_vec(),
             never_fired: exploration.never_fired(),
             vacuity: exploration.vacuity().cloned(),
@@ -154,6 +157,7 @@ impl Search<'_> {
             orbits,
             depth: layers.depth(),
             histogram: Vec::new(),
+            state_histogram: layers.counts(),
             violations,
             never_fired: actions.filter(|action| !layers.fired.contains(action)).collect(),
             vacuity: if is_empty { self.instance.vacuity(self.budget)? } else { None },

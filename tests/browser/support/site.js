@@ -16,17 +16,27 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
-/** `files` maps names to contents, and may be changed. While `down` is set, nothing answers. */
+/**
+ * `files` maps names to contents, and may be changed. While `down` is set, nothing answers.
+ * `hold(pattern)` keeps matching files back until the function that it returns is called.
+ */
 export async function serveSite() {
   const folder = process.env.ORRERY_SITE ?? join(ROOT, "dist");
   if (!existsSync(folder)) throw new Error(`${folder} is missing: run \`cargo xtask dist\`.`);
   const files = new Map(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]));
   const site = { files, served: new Set(), down: false };
-  const server = createServer((request, response) => {
+  let held = { pattern: /^$/ };
+  site.hold = (pattern) => {
+    held = { pattern };
+    held.released = new Promise((resolve) => (held.release = resolve));
+    return held.release;
+  };
+  const server = createServer(async (request, response) => {
     if (site.down) return request.socket.destroy();
     const path = request.url.split("?")[0];
     const name = path.slice(SUB_PATH.length) || "index.html";
     if (!path.startsWith(SUB_PATH) || !files.has(name)) return response.writeHead(404).end();
+    if (held.pattern.test(name)) await held.released;
     site.served.add(name);
     response.writeHead(200, { "content-type": TYPES[extname(name)], "cache-control": "max-age=600" });
     response.end(files.get(name));

@@ -2,11 +2,13 @@
 
 mod brute;
 mod formula;
+mod fuzz;
 mod protocol;
 mod theorems;
 
 pub use brute::{all_inputs, all_structures, is_initial, reachable, small_sizes, successors};
 pub use formula::Formulas;
+pub use fuzz::{fuzz_seeds, mangle};
 pub use protocol::random_protocol;
 pub use theorems::with_random_theorems;
 

@@ -27,7 +27,10 @@ pub fn answer(engine: Engine, request: &str, megabytes: usize) -> Result<(), JsE
     let request: Request = serde_json::from_str(request)?;
     let budget =
         Budget::unlimited().with_clock(is_overdue).with_memory(megabytes.saturating_mul(1 << 20));
-    engine(&request, &budget, &mut |event| {
+    engine(&request, &budget, &mut |mut event| {
+        if let EventBody::Partial(report) | EventBody::Done(report) = &mut event.body {
+            report.abridge();
+        }
         let kind = match event.body {
             EventBody::Progress(_) => "progress",
             EventBody::Partial(_) => "partial",

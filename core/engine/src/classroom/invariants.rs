@@ -72,7 +72,7 @@ impl Judge<'_> {
                 return Ok(());
             };
             let extra = crate::wording::counted(count, "unreachable state");
-            let mut grade = failed(format!("Too weak: at {sizes} it admits {extra}."));
+            let mut grade = failed(format!("Too weak: {} it admits {extra}.", sizes.place()));
             let picture = view(&*general.system(context)?, &state, None, &[])?;
             grade
                 .evidence

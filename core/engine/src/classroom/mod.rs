@@ -116,8 +116,7 @@ impl Judge<'_> {
             report.properties.iter().filter(|each| each.verdict == Verdict::Violated);
         let Some(property) = violated.next() else { return Ok(()) };
         let sizes = property.sizes.clone().or(report.sizes.clone()).unwrap_or_default();
-        let sentence =
-            crate::wording::headline(std::slice::from_ref(property), &format!("at {sizes}"));
+        let sentence = crate::wording::headline(std::slice::from_ref(property), &sizes.place());
         let mut grade = failed(format!("{lead}: {sentence}."));
         let moves: Vec<_> = property.trace.iter().map(|entry| entry.step.clone()).collect();
         let last = self.with_system(text, Some(&sizes), |system| {
@@ -139,8 +138,7 @@ impl Judge<'_> {
         if self.exercise.for_all_sizes {
             return "at every size".into();
         }
-        let places: Vec<_> =
-            self.exercise.sizes.iter().map(|sizes| format!("at {sizes}")).collect();
+        let places: Vec<_> = self.exercise.sizes.iter().map(Sizes::place).collect();
         places.join(" and ")
     }
 }

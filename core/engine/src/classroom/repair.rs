@@ -55,7 +55,7 @@ impl Judge<'_> {
             self.with_system(text, Some(sizes), |system| {
                 for goal in self.exercise.goals.chunks(1) {
                     if self.search(system, goal)?.is_none() {
-                        let lost = format!("at {sizes} it no longer reaches `{}`", goal[0]);
+                        let lost = format!("{} it no longer reaches `{}`", sizes.place(), goal[0]);
                         return Err(failed(format!("It is safe, but {lost}.")));
                     }
                 }

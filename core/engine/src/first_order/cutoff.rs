@@ -1,7 +1,7 @@
 //! `minimize` with no sizes: the cutoff search, and what it proves.
 
 use itertools::Itertools;
-use orrery_api::{CutoffMinimum, CutoffRow, PropertyReport, Report, Size, Verdict};
+use orrery_api::{CutoffMinimum, CutoffRow, PropertyReport, Report, Size, Sizes, Verdict};
 use orrery_logic::Claim;
 use orrery_minimize::{Judgement, Row, Search, Status, find_cutoff};
 
@@ -59,7 +59,7 @@ impl Subject<'_> {
         }
         let clauses = counted(invariant.clauses.len(), "clause");
         let found = match invariant.exact_at.is_empty() {
-            false => format!("R_min has {clauses}, found {}", Self::at(&sizes)),
+            false => format!("R_min has {clauses}, found {}", sizes.place()),
             true => {
                 format!("No R_min was found for all sizes; an over-approximation has {clauses}")
             }
@@ -71,8 +71,8 @@ impl Subject<'_> {
         };
         report.exact_at = invariant.exact_at.iter().map(|sizes| self.sizes(sizes)).collect();
         if !report.exact_at.is_empty() {
-            let tested = report.exact_at.iter().join("; ");
-            report.notes.push(format!("It equals the reachable set at {tested}."));
+            let tested = report.exact_at.iter().map(Sizes::place).join("; ");
+            report.notes.push(format!("It equals the reachable set {tested}."));
         }
         if sizes.0.values().contains(&Size::Majority) {
             let note = "Those sizes take quorums to be majorities. A proof uses only the axioms.";

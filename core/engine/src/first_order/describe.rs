@@ -45,11 +45,6 @@ impl<'a> Subject<'a> {
         named.collect()
     }
 
-    /// "at node=3", or nothing much for a protocol without sorts.
-    pub fn at(sizes: &Sizes) -> String {
-        if sizes.0.is_empty() { "in the only instance".into() } else { format!("at {sizes}") }
-    }
-
     /// The state, with a table for each derived symbol too.
     pub fn with_derived(&self, state: &Structure) -> Result<Structure, Refusal> {
         let (mut evaluator, mut full) = (self.evaluator(state), state.clone());

@@ -57,7 +57,7 @@ impl Subject<'_> {
     fn report_at(sizes: &Sizes, properties: Vec<PropertyReport>) -> Report {
         Report {
             verdict: Verdict::overall(properties.iter().map(|property| property.verdict)),
-            summary: headline(&properties, &Self::at(sizes)) + ".",
+            summary: headline(&properties, &sizes.place()) + ".",
             sizes: Some(sizes.clone()),
             properties,
             ..Report::default()
@@ -84,6 +84,7 @@ impl Subject<'_> {
             depth: Some(survey.depth),
             complete: Some(survey.end == End::Complete),
             histogram: survey.histogram.iter().map(ToString::to_string).collect(),
+            state_histogram: survey.state_histogram.iter().map(ToString::to_string).collect(),
             engine: Some(
                 if survey.engine == Engine::Symbolic { "symbolic" } else { "explicit" }.into(),
             ),
@@ -95,11 +96,11 @@ impl Subject<'_> {
         }
         if let Some(vacuity) = &survey.vacuity {
             report.summary =
-                format!("There is no initial state {}: {}.", Self::at(sizes), self.blame(vacuity));
+                format!("There is no initial state {}: {}.", sizes.place(), self.blame(vacuity));
             return report;
         }
         if let (Some(reason), []) = (reason, &report.properties[..]) {
-            report.summary = format!("The search {} is unfinished: {reason}.", Self::at(sizes));
+            report.summary = format!("The search {} is unfinished: {reason}.", sizes.place());
         }
         report.summary += &Self::extent(survey);
         if survey.end == End::Complete && !survey.never_fired.is_empty() {

@@ -105,7 +105,7 @@ impl Subject<'_> {
         let summary = format!(
             "The automaton is wrong after {} {}: {fault}.",
             counted(steps, "step"),
-            Self::at(&sizes)
+            sizes.place()
         );
         let mut properties = Vec::from_iter(self.automaton_claim().map(|claim| PropertyReport {
             steps: Some(steps),

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 use orrery_api::{Breach, Facts, Figure, Move, Scene, Sizes, State};
-use orrery_finite::{Features, Instance, Permutation};
+use orrery_finite::{Capped, Features, Instance, Permutation};
 use orrery_logic::{ActionId, Element, Inputs, Step, Structure, Trace};
 
 use super::describe::pack;
@@ -102,6 +102,12 @@ impl Stepper<'_> {
         Ok(None)
     }
 
+    fn moves(&self, found: &Capped<(Step, Structure)>) -> Moves {
+        let named = found.items.iter();
+        let named = named.map(|(step, next)| (self.subject.move_of(step, Some(next)), pack(next)));
+        Moves { enabled: named.collect(), truncated: found.more }
+    }
+
     fn in_words(&self, permutation: &Permutation) -> String {
         let signature = &self.subject.protocol.signature;
         let sorts = signature.sort_ids().filter(|&sort| self.instance.is_permuted(sort));
@@ -128,13 +134,13 @@ impl System for Stepper<'_> {
     }
 
     fn successors(&self, state: &State, limit: usize) -> Result<Moves, Refusal> {
-        let found =
-            self.instance.successors(&self.unpack(state)?, limit, self.subject.context.budget)?;
-        let distinct = (found.items.iter())
-            .unique_by(|(step, next)| (step.action, &step.inputs.arguments, next));
-        let named =
-            distinct.map(|(step, next)| (self.subject.move_of(step, Some(next)), pack(next)));
-        Ok(Moves { enabled: named.collect(), truncated: found.more })
+        let budget = self.subject.context.budget;
+        Ok(self.moves(&self.instance.successors(&self.unpack(state)?, limit, budget)?))
+    }
+
+    fn exits(&self, state: &State, limit: usize) -> Result<Moves, Refusal> {
+        let budget = self.subject.context.budget;
+        Ok(self.moves(&self.instance.exits(&self.unpack(state)?, limit, budget)?))
     }
 
     fn apply(&self, from: Option<&State>, step: &Move) -> Result<Option<State>, Refusal> {

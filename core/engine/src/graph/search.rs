@@ -148,7 +148,11 @@ impl Search<'_> {
         if let Some(known) = &self.found[node].exits {
             return Ok(known.clone());
         }
-        let moves = self.system.successors(&self.found[node].state, MOST_MOVES)?;
+        let state = &self.found[node].state;
+        let moves = match self.full {
+            true => self.system.successors(state, MOST_MOVES)?,
+            false => self.system.exits(state, MOST_MOVES)?,
+        };
         let exits: Vec<_> = (moves.enabled.into_iter())
             .unique_by(|(step, state)| (step.action.clone(), state.clone()))
             .map(|(step, state)| self.key(&state).map(|key| Exit { step, state, key }))

@@ -5,13 +5,19 @@ mod firing;
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
-use orrery_logic::{Budget, Exhausted, Failure, Inputs, Reorder, Step, Structure, Trace};
+use orrery_logic::{Budget, Element, Exhausted, Failure, Inputs, Reorder, Step, Structure, Trace};
 use rustc_hash::FxHashSet;
 
 use crate::ground::{Check, Rule};
 use crate::solve::States;
 use crate::store::Store;
 use crate::{Canonizer, Error, Grounder, Instance, Permutation, Violation};
+
+/// A search for successors leaves an action early if nearly all that it finds are repeats.
+const FIRINGS_AN_ITEM: usize = 16;
+const LEAST_FIRINGS: usize = 5_000;
+
+type Successors = Result<Capped<(Step, Structure)>, Error>;
 
 /// The beginning of a list.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,32 +67,55 @@ impl Instance {
     }
 
     /// Each state that an action leads to with given arguments, with choices that lead there.
-    pub fn successors(
+    pub fn successors(&self, state: &Structure, cap: usize, budget: &Budget) -> Successors {
+        self.distinct_successors(state, cap, budget, |inputs, next| {
+            Ok((inputs.arguments.clone(), next.to_vec()))
+        })
+    }
+
+    /// One successor for each action and each orbit that it leads to.
+    pub fn exits(&self, state: &Structure, cap: usize, budget: &Budget) -> Successors {
+        let mut canonizer = self.canonizer(budget);
+        self.distinct_successors(state, cap, budget, |_, next| {
+            Ok((Vec::new(), canonizer.canonize(next)?.to_vec()))
+        })
+    }
+
+    /// Of an action's firings with the same `key`, it keeps the first.
+    fn distinct_successors(
         &self,
         state: &Structure,
         cap: usize,
         budget: &Budget,
-    ) -> Result<Capped<(Step, Structure)>, Error> {
+        mut key: impl FnMut(&Inputs, &[u64]) -> Result<(Vec<Element>, Vec<u64>), Exhausted>,
+    ) -> Successors {
         let mut grounder = self.pinned(&self.encode(state)?, budget);
-        let mut all = Capped::new();
+        let most_firings = cap.saturating_mul(FIRINGS_AN_ITEM).max(LEAST_FIRINGS);
+        let (mut all, mut is_cut_short) = (Capped::new(), false);
         for (action, rule) in self.protocol().action_ids().zip(&self.code().actions) {
-            let mut seen = FxHashSet::default();
-            let full = grounder.fire(
+            let (mut seen, mut firings) = (FxHashSet::default(), 0);
+            let stopped = grounder.fire(
                 rule,
                 |_| true,
                 |firing| {
+                    firings += 1;
+                    if firings > most_firings {
+                        return Ok(ControlFlow::Break(()));
+                    }
                     let inputs = firing.inputs(self, &self.protocol()[action]);
-                    if !seen.insert((inputs.arguments.clone(), firing.next.to_vec())) {
+                    if !seen.insert(key(&inputs, firing.next)?) {
                         return Ok(ControlFlow::Continue(()));
                     }
                     self.afford_structures(all.items.len(), budget)?;
                     Ok(all.offer(cap, || (Step { action, inputs }, self.decode(firing.next))))
                 },
             )?;
-            if full.is_some() {
+            is_cut_short |= stopped.is_some();
+            if all.more {
                 break;
             }
         }
+        all.more = is_cut_short;
         all.items.order();
         Ok(all)
     }

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use orrery_logic::{Budget, Evaluator, Exhausted, Expr, Protocol, Structure, Reorder};
+use orrery_logic::{Budget, Evaluator, Exhausted, Expr, Protocol, Reorder, Structure};
 use orrery_prove::{Fact, Session, State};
 use orrery_sat::Answer;
 

@@ -1,7 +1,9 @@
 //! Runs an Ivy action symbolically. Each assignment defines a new version of its symbol, and each
 //! `if` one more that joins the branches, so the result is linear in the size of the code.
 
-use orrery_logic::{Action, Claim, Definition, Expr, Span, SymbolId, Update, limits::NESTING, Reorder};
+use orrery_logic::{
+    Action, Claim, Definition, Expr, Reorder, Span, SymbolId, Update, limits::NESTING,
+};
 
 use super::ast::Duty;
 use super::program::{Arm, Instruction, Place, Procedure};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use orrery_logic::{Action, Claim, Expr, Protocol, Role, Span, SymbolId, Theorem, Update, Reorder};
+use orrery_logic::{Action, Claim, Expr, Protocol, Reorder, Role, Span, SymbolId, Theorem, Update};
 
 use super::ast::File;
 use super::declare::{Model, Transition};

@@ -1,41 +1,11 @@
-//! A seeded mutation fuzzer. `ORRERY_FUZZ_SECONDS` makes each test run for that long.
-
-use std::time::{Duration, Instant};
+//! The parsers and the editor's help, on mangled examples.
 
 use fastrand::Rng;
 use orrery_logic::Protocol;
+use orrery_random::{fuzz_seeds, mangle};
 use orrery_syntax::{Language, parse, print_protocol};
 
 use crate::gallery;
-
-const PIECES: &str = "( ) { } [ ] , ; : . := * ' ~ & | -> <-> = < <= 0 X x bool this if else some \
-    forall exists old( new( let in then var call returns object module instantiate definition \
-    derived twostate theorem safety phase init trace any true é ∀ \u{feff} # <<< @ minimizing";
-
-fn mangle(text: &str, rng: &mut Rng) -> String {
-    let code = text.lines().filter(|line| !line.starts_with("# ")).collect::<Vec<_>>().join("\n");
-    let mut words: Vec<_> =
-        code.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_').collect();
-    let pieces: Vec<_> = PIECES.split_inclusive(' ').collect();
-    for _ in 0..rng.usize(1..=3) {
-        let (at, other) = (rng.usize(..words.len()), rng.usize(..words.len()));
-        // A word that ends as this one does often leaves the text valid, and so gets further.
-        let alike = words
-            .iter()
-            .cycle()
-            .skip(other)
-            .find(|word| word.chars().last() == words[at].chars().last());
-        match rng.u8(..8) {
-            0 => words[at] = "",
-            1 => words.insert(at, pieces[rng.usize(..pieces.len())]),
-            2 => words[at] = pieces[rng.usize(..pieces.len())],
-            3 => words.truncate(at + 1),
-            4 => drop(words.splice(at..at, words[other..words.len().min(other + 12)].to_vec())),
-            _ => words[at] = alike.unwrap(),
-        }
-    }
-    words.concat()
-}
 
 fn check_invariants(protocol: &Protocol) {
     let signature = &protocol.signature;
@@ -75,11 +45,9 @@ fn exercise(text: &str, language: Language, rng: &mut Rng) {
 }
 
 fn fuzz(language: Language) {
-    let seconds = std::env::var("ORRERY_FUZZ_SECONDS").map_or(0, |value| value.parse().unwrap());
-    let end = Instant::now() + Duration::from_secs(seconds);
     let mut files = gallery();
     files.retain(|(_, text)| Language::detect(text) == language);
-    for seed in (0..).take_while(|&seed| seed < 1500 || Instant::now() < end) {
+    for seed in fuzz_seeds(1500) {
         let mut rng = Rng::with_seed(seed);
         let text = mangle(&files[rng.usize(..files.len())].1, &mut rng);
         let outcome = std::panic::catch_unwind(|| exercise(&text, language, &mut rng.clone()));

@@ -1,6 +1,6 @@
 //! The student's view of one exercise.
 
-use orrery_api::{Answer, Exercise, ExerciseKind, Mark, Task};
+use orrery_api::{Answer, Exercise, ExerciseKind, Mark, Sizes, Task};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -126,7 +126,7 @@ fn count_fields(
 ) -> Html {
     let noun = if exercise.kind == ExerciseKind::CountStates { "States" } else { "Orbits" };
     let total = exercise.sizes.len();
-    let field = |(index, sizes)| {
+    let field = |(index, sizes): (usize, &Sizes)| {
         let oninput = updating(session, progress, move |progress, event: &InputEvent| {
             progress.answer.counts.resize(total, String::new());
             progress.answer.counts[index] =
@@ -134,7 +134,7 @@ fn count_fields(
         });
         let value: String = progress.answer.counts.get(index).cloned().unwrap_or_default();
         html! {
-            <label>{format!("{noun} at {sizes}")}<input class="field" inputmode="numeric" {value} {oninput} /></label>
+            <label>{format!("{noun} {}", sizes.place())}<input class="field" inputmode="numeric" {value} {oninput} /></label>
         }
     };
     html! { <div class="counts">{for exercise.sizes.iter().enumerate().map(field)}</div> }

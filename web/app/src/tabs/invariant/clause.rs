@@ -85,7 +85,7 @@ fn prime((prime, scene): (&Prime, &Scene)) -> Html {
 
 fn exclusions(report: &Report) -> String {
     let Some(detail) = &report.clause else { return report.summary.clone() };
-    let place = report.sizes.as_ref().map_or(String::new(), |sizes| format!(" at {sizes}"));
+    let place = report.sizes.as_ref().map_or(String::new(), |sizes| format!(" {}", sizes.place()));
     format!(
         "It excludes {}{place}, of which {} would pass all the other clauses.",
         counted(&detail.excludes, "state"),

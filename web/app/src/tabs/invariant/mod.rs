@@ -76,10 +76,10 @@ fn absence(run: &Run) -> Html {
         _ if run.input.settings.depth.is_some() => {
             "R_min describes all the reachable states. Lift the depth bound to see it."
         }
-        _ if run.asked => "R_min was not found before the run ended. Try smaller sizes.",
-        _ => {
+        _ if run.was_hurried() => {
             "R_min was not found in the short time allowed while typing. Press Run, or try smaller sizes."
         }
+        _ => "R_min was not found, for the reason given above. Try smaller sizes.",
     })
 }
 

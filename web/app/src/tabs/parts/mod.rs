@@ -16,4 +16,4 @@ pub use outcome::{
     insert_button, notes, outcome, placeholder, properties, staleness, trace_button, waiting,
 };
 pub use state::{Display, use_display};
-pub use words::{bindings, breach, counted, grouped, source_link};
+pub use words::{bindings, breach, breaches, counted, grouped, left_out, source_link};

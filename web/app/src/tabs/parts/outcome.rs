@@ -3,9 +3,11 @@
 use orrery_api::{PropertyReport, Report, Sizes, TraceStep, Verdict};
 use yew::prelude::*;
 
-use super::{breach, counted, figures, source_link};
+use super::{breach, counted, figures, left_out, source_link};
 use crate::session::{Run, Session, Status};
 use crate::widgets::{Icon, Prose, VerdictBadge};
+
+const MOST_PROPERTIES: usize = 100;
 
 pub fn staleness(session: &Session, run: &Run) -> Option<&'static str> {
     session.is_stale(run).then_some("stale")
@@ -77,7 +79,12 @@ pub fn properties<'a>(
     session: &Session,
     all: impl IntoIterator<Item = &'a PropertyReport>,
 ) -> Html {
-    all.into_iter().map(|each| property(session, each)).collect()
+    let mut all = Vec::from_iter(all);
+    if all.len() > MOST_PROPERTIES {
+        all.sort_by_key(|property| property.verdict);
+    }
+    let shown = all.iter().take(MOST_PROPERTIES).map(|each| property(session, each));
+    html! { <>{for shown}{left_out(all.len(), MOST_PROPERTIES, "more result")}</> }
 }
 
 fn property(session: &Session, property: &PropertyReport) -> Html {
@@ -88,9 +95,9 @@ fn property(session: &Session, property: &PropertyReport) -> Html {
                 {source_link(session, name, *location)}
                 <VerdictBadge verdict={*verdict} />
                 if let Some(smallest) = smallest {
-                    <span class="muted">{format!("first at {smallest}")}</span>
+                    <span class="muted">{format!("first {}", smallest.place())}</span>
                 } else if let Some(sizes) = sizes {
-                    <span class="muted">{format!("at {sizes}")}</span>
+                    <span class="muted">{sizes.place()}</span>
                 }
                 <span class="spacer" />
                 {trace_button(session, sizes.as_ref(), trace)}

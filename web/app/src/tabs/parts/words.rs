@@ -12,6 +12,8 @@ use super::formula;
 use crate::session::Session;
 use crate::widgets::Icon;
 
+const MOST_BREACHES: usize = 20;
+
 /// A name that shows its place in the editor when pressed.
 pub fn source_link(session: &Session, name: impl Display, location: Location) -> Html {
     html! {
@@ -25,6 +27,16 @@ pub fn source_link(session: &Session, name: impl Display, location: Location) ->
 /// "N = node0, M = node1".
 pub fn bindings(values: &IndexMap<String, String>) -> String {
     Vec::from_iter(values.iter().map(|(name, value)| format!("{name} = {value}"))).join(", ")
+}
+
+/// Ends a list of which only the first `shown` are in the page, where thousands would freeze it.
+pub fn left_out(all: usize, shown: usize, noun: &str) -> Html {
+    html! { if all > shown { <p class="muted left-out">{format!("and {}", counted(all - shown, noun))}</p> } }
+}
+
+pub fn breaches(session: &Session, all: &[Breach]) -> Html {
+    let shown = all.iter().take(MOST_BREACHES).map(|each| breach(session, each));
+    html! { <>{for shown}{left_out(all.len(), MOST_BREACHES, "more violation")}</> }
 }
 
 pub fn breach(session: &Session, breach: &Breach) -> Html {

@@ -2,16 +2,19 @@
 
 use std::collections::HashMap;
 
-use orrery_api::{ProofCell, ProofGrid, ProofRow, Verdict};
+use orrery_api::{ProofCell, ProofGrid, Verdict};
 use yew::prelude::*;
 
 use super::counterexample::CounterexampleView;
 use crate::session::{Run, use_session};
-use crate::tabs::parts::{formula, set, source_link};
+use crate::tabs::parts::{formula, left_out, set, source_link};
 use crate::widgets::{Icon, Prose, VerdictLook};
 
 /// With more characters than this in all, the column headings are turned on their side.
 const MOST_LEVEL_CHARACTERS: usize = 44;
+const MOST_ROWS: usize = 200;
+const MOST_COLUMNS: usize = 80;
+const MOST_CELLS: usize = 3_000;
 
 #[derive(PartialEq, Properties)]
 pub struct GridProps {
@@ -61,13 +64,17 @@ pub fn Grid(GridProps { run }: &GridProps) -> Html {
             </td>
         }
     };
-    let row = |(index, row): (usize, &ProofRow)| {
+    let columns = shown(grid, grid.columns.len(), MOST_COLUMNS, |cell| cell.column);
+    let rows =
+        shown(grid, grid.rows.len(), MOST_ROWS.min(MOST_CELLS / columns.len()), |cell| cell.row);
+    let row = |&index: &usize| {
+        let row = &grid.rows[index];
         html! {
             <tr>
                 <th scope="row" title={row.formula.clone()}>
                     <div class="claim">{source_link(&session, &row.name, row.location)}{formula(&row.formula)}</div>
                 </th>
-                {for (0..grid.columns.len()).map(|column| cell((index, column)))}
+                {for columns.iter().map(|&column| cell((index, column)))}
             </tr>
         }
     };
@@ -79,12 +86,14 @@ pub fn Grid(GridProps { run }: &GridProps) -> Html {
                     <thead>
                         <tr>
                             <th scope="col">{"Is it kept true by…"}</th>
-                            {for grid.columns.iter().map(|name| html! { <th scope="col"><code>{name}</code></th> })}
+                            {for columns.iter().map(|&at| html! { <th scope="col"><code>{&grid.columns[at]}</code></th> })}
                         </tr>
                     </thead>
-                    <tbody>{for grid.rows.iter().enumerate().map(row)}</tbody>
+                    <tbody>{for rows.iter().map(row)}</tbody>
                 </table>
             </div>
+            {left_out(grid.rows.len(), rows.len(), "more claim")}
+            {left_out(grid.columns.len(), columns.len(), "more action")}
             if let Some(index) = opened {
                 if grid.cells[index].counterexample.is_some() {
                     <CounterexampleView run={run.clone()} cell={index} />
@@ -97,6 +106,17 @@ pub fn Grid(GridProps { run }: &GridProps) -> Html {
             }
         </>
     }
+}
+
+/// At most `most` of `count` rows or columns. Those with a cell that is not proved come first.
+fn shown(grid: &ProofGrid, count: usize, most: usize, line: fn(&ProofCell) -> usize) -> Vec<usize> {
+    let mut is_open = vec![false; count];
+    if count > most {
+        let open = grid.cells.iter().filter(|cell| cell.verdict < Verdict::Proved);
+        open.for_each(|cell| is_open[line(cell)] = true);
+    }
+    let (open, settled): (Vec<_>, Vec<_>) = (0..count).partition(|&at| is_open[at]);
+    open.into_iter().chain(settled).take(most).collect()
 }
 
 fn describe(grid: &ProofGrid, cell: &ProofCell) -> String {

@@ -6,6 +6,8 @@ mod lemma;
 mod search;
 mod sketch;
 
+use std::collections::HashSet;
+
 use orrery_api::{PropertyReport, Task, Verdict};
 use yew::prelude::*;
 
@@ -44,9 +46,10 @@ fn verification(session: &Session, run: &Run) -> Html {
         run.status == Status::Stopped || !run.asked && run.verdict() == Some(Verdict::Unknown);
     let details = run.report.as_deref().map(|report| {
         let rows = report.proof.as_ref().map_or(&[][..], |grid| &grid.rows);
+        let names: HashSet<_> = rows.iter().map(|row| &row.name).collect();
         // The grid says all there is to say of its rows, unless one has a run that breaks it.
         let adds_something = |property: &&PropertyReport| {
-            !property.trace.is_empty() || rows.iter().all(|row| row.name != property.name)
+            !property.trace.is_empty() || !names.contains(&property.name)
         };
         html! {
             <>

@@ -6,7 +6,7 @@ use orrery_api::{
 use yew::prelude::*;
 
 use crate::session::use_session;
-use crate::tabs::parts::{Display, Shared, breach, counted, placeholder, set, use_reply};
+use crate::tabs::parts::{Display, Shared, breaches, counted, placeholder, set, use_reply};
 use crate::widgets::{Icon, Term};
 
 const FIRST_MEMBERS: usize = 6;
@@ -54,7 +54,7 @@ pub fn Detail(DetailProps { graph, node: index, display, on_expand }: &DetailPro
             <div class="members">
                 if let Some(orbit) = &reply.value {
                     if !orbit.breaches.is_empty() {
-                        <div class="breaches">{for orbit.breaches.iter().map(|each| breach(&session, each))}</div>
+                        <div class="breaches">{breaches(&session, &orbit.breaches)}</div>
                     }
                     {member_cards(orbit, display)}
                     if let Some(onclick) = more.filter(|_| orbit.members.len() == members) {

@@ -60,7 +60,7 @@ pub fn Layers(props: &LayersProps) -> Html {
     let near = &near[..near.len().min(filled * PICTURES_A_BATCH)];
 
     let lines = (0..batches.min(edge_batches))
-        .map(|batch| html! { <Lines graph={graph.clone()} {batch} /> });
+        .map(|batch| html! { <Lines key={batch} graph={graph.clone()} {batch} /> });
     let touches = |edge: &&GraphEdge| edge.from == *selected || edge.to == *selected;
     let labels = graph.edges.iter().enumerate().filter(|(_, edge)| match edge.label_at {
         Some(at) => in_sight(Rect::around(at, Point::new(100.0, 40.0))),
@@ -75,7 +75,7 @@ pub fn Layers(props: &LayersProps) -> Html {
             None => (index < filled * NODES_A_BATCH).then_some(Inside::Size),
         };
         html! {
-            <Node graph={graph.clone()} {index} {inside} {matched} {is_kin}
+            <Node key={index} graph={graph.clone()} {index} {inside} {matched} {is_kin}
                 selected={index == *selected} {on_select} {on_expand} />
         }
     });

@@ -38,12 +38,13 @@ pub fn neighbourhood_note(
                 {" Press + on a node to see where it leads. "}
                 if let Some(onclick) = reset { <button class="link" {onclick}>{"Fold all"}</button> }
             </p>
-            {for report.map(|report| histogram(&report.histogram))}
+            {for report.map(|report| histogram(&report.histogram, "orbit"))}
+            {for report.map(|report| histogram(&report.state_histogram, "state"))}
         </div>
     }
 }
 
-fn histogram(counts: &[String]) -> Html {
+fn histogram(counts: &[String], noun: &str) -> Html {
     if counts.is_empty() {
         return Html::default();
     }
@@ -54,15 +55,15 @@ fn histogram(counts: &[String]) -> Html {
     let titles = sums.iter().enumerate().map(|(bar, sum)| {
         let (first, last) = (bar * width, (bar * width + width).min(counts.len()) - 1);
         let depths = if first == last { first.to_string() } else { format!("{first} to {last}") };
-        format!("depth {depths}: {}", counted(sum, "orbit"))
+        format!("depth {depths}: {}", counted(sum, noun))
     });
     let titles: Vec<_> = titles.collect();
     let bars = sums.iter().zip(&titles).map(|(sum, title)| {
         html! { <span title={title.clone()} style={format!("--share:{:.3}", sum / tallest)} /> }
     });
     html! {
-        <div class="histogram" role="img" aria-label={format!("Orbits by depth. {}", titles.join("; "))}>
-            <span class="axis">{"orbits by depth"}<br />{format!("up to {}", grouped(tallest))}</span>
+        <div class="histogram" role="img" aria-label={format!("The {noun}s by depth. {}", titles.join("; "))}>
+            <span class="axis">{format!("{noun}s by depth")}<br />{format!("up to {}", grouped(tallest))}</span>
             <div class="bars">{for bars}</div>
             <span class="axis">{format!("0–{}", counts.len() - 1)}</span>
         </div>

@@ -13,7 +13,7 @@ use yew::prelude::*;
 use self::actions::Actions;
 use self::initial::InitialStates;
 use self::timeline::Timeline;
-use super::parts::{Display, breach, figures, placeholder, use_display, use_reply, waiting};
+use super::parts::{Display, breaches, figures, placeholder, use_display, use_reply, waiting};
 use crate::session::{Session, use_session};
 use crate::widgets::Icon;
 
@@ -116,7 +116,7 @@ fn warning(text: &str) -> Html {
 fn present(session: &Session, position: &Position, display: &Display) -> Html {
     html! {
         <>
-            {for position.breaches.iter().map(|each| breach(session, each))}
+            {breaches(session, &position.breaches)}
             <div class="stage" data-testid="state">{display.state(&position.view, "The current state")}</div>
             {display.legend(&position.view.picture.legend)}
             {figures(position.figure.as_slice())}
