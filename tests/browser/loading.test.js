@@ -24,16 +24,13 @@ browserTest("a link in another language skips the small engine", async ({ open, 
 });
 
 browserTest("a download that failed is tried again by Run", async ({ open, site }) => {
-  const page = await open(link("type t"));
-  await verdict(page, "ok");
-  await page.addInitScript(() => {
-    globalThis.working = fetch;
-    globalThis.fetch = () => Promise.reject(new Error("no network"));
+  const page = await open("", {}, () => {
+    const working = fetch;
+    globalThis.fetch = (to) => (/^whole-/.test(to) && !globalThis.mended ? Promise.reject(new Error("no network")) : working(to));
   });
-  await page.goto("about:blank");
-  await page.goto(site.url + link(example("lock_service.mer"), { language: "mercury" }));
+  await page.goto(site.url + link(example("lock_service.mer")));
   await verdict(page, "unknown", /could not be downloaded/);
-  await page.evaluate(() => (globalThis.fetch = globalThis.working));
+  await page.evaluate(() => (globalThis.mended = true));
   await button(page, "Run").click();
   await verdict(page, "holds");
 });

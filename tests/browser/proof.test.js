@@ -89,7 +89,7 @@ async function findProof(page) {
 }
 
 browserTest("the proof of ring leader election is found", async ({ open }) => {
-  const goalOnly = example("ring_leader_election.ivy").replaceAll(/^invariant \[(?!one_leader).*/gm, "");
+  const goalOnly = example("ring_leader_election.ivy").replaceAll(/^invariant \[(?!one_leader).*(\n .*)*/gm, "");
   await findProof(await open(link(goalOnly, { tab: "proof" })));
 });
 

@@ -147,7 +147,7 @@ fn the_editor_helps_with_broken_text() {
 fn the_diagram_shows_the_phases() {
     let store = include_str!("../../../static/examples/replicated_store.mer");
     let figure = &run(store, "", Task::Diagram).figures[0];
-    assert!(figure.caption[0].contains("in 2 phases. It is phase-compatible, and well-behaved"));
+    assert!(figure.caption[0].contains("in 2 phases. It is phase-compatible, and is well-behaved"));
     let svg = figure.scene.svg("");
     assert!(["phase 2", "Backup", "win primary"].iter().all(|text| svg.contains(text)));
 }

@@ -10,8 +10,9 @@ let launching;
 after(async () => (await launching)?.close());
 
 /**
- * `body` gets `{ site, open }`. `await open(suffix, options)` loads the site's address plus the
- * suffix in a fresh profile with those Playwright options, and returns the page.
+ * `body` gets `{ site, open }`. `await open(suffix, options, prepare)` loads the site's address plus
+ * the suffix in a fresh profile with those Playwright options, and returns the page. `prepare` runs in
+ * the page first.
  */
 export function browserTest(name, body) {
   test(name, async (t) => {
@@ -19,9 +20,10 @@ export function browserTest(name, body) {
     const site = await serveSite();
     t.after(site.close);
     const faults = [];
-    async function open(suffix = "", options = {}) {
+    async function open(suffix = "", options = {}, prepare = () => {}) {
       const context = await newProfile(browser, site, options);
       t.after(() => context.close());
+      await context.addInitScript(prepare);
       watch(context, site, faults);
       const page = await context.newPage();
       await page.goto(site.url + suffix);

@@ -4,6 +4,7 @@
 
 use dugong::graphlib::{Graph, GraphOptions};
 use dugong::{EdgeLabel, GraphLabel, LayoutError, NodeLabel, WorkControl, WorkError};
+use itertools::Itertools;
 use orrery_api::{Point, Rect};
 use orrery_logic::{Budget, Reorder};
 
@@ -118,7 +119,10 @@ impl Plan {
     fn graph(&self) -> Dagre {
         let options = GraphOptions { multigraph: true, compound: self.groups > 0, directed: true };
         let mut graph = Dagre::new(options);
-        let gaps = GraphLabel { nodesep: 28.0, edgesep: 12.0, ranksep: 56.0, ..Default::default() };
+        // The routes of a wide drawing travel far sideways, and need more room to fan out.
+        let widest = self.boxes.iter().counts_by(|slot| slot.depth).into_values().max();
+        let ranksep = (10.0 * widest.unwrap_or(0) as f64).clamp(56.0, 300.0);
+        let gaps = GraphLabel { nodesep: 28.0, edgesep: 12.0, ranksep, ..Default::default() };
         graph.set_graph(gaps);
         let mut rooms: Vec<_> = self.boxes.iter().map(|b| self.direction.mirror(b.size)).collect();
         for link in self.links.iter().filter(|link| link.from == link.to) {

@@ -16,6 +16,8 @@ use crate::{Refusal, System, wording};
 /// How many crossings of a layer the routed edges may have in all. More would be slow to lay
 /// out, and no easier to read.
 const MOST_CROSSINGS: usize = 420;
+/// Past this, the routes between two layers run together.
+const MOST_ROUTES_IN_A_GAP: usize = 64;
 const SCREEN_ASPECT: f32 = 1.8;
 const MOST_ACTIONS_IN_A_LABEL: usize = 3;
 
@@ -145,8 +147,10 @@ fn edges_to_route(nodes: &[GraphNode], edges: &[GraphEdge]) -> IndexSet<usize> {
         layers => 2 * layers - 1,
     };
     let fits = |level: &usize| {
-        edges.iter().filter(|edge| standing(edge) <= *level).map(crossings).sum::<usize>()
-            <= MOST_CROSSINGS
+        let routed = || edges.iter().filter(|edge| standing(edge) <= *level);
+        let by_gap = routed().counts_by(|edge| nodes[edge.from].depth.min(nodes[edge.to].depth));
+        routed().map(crossings).sum::<usize>() <= MOST_CROSSINGS
+            && by_gap.into_values().all(|count| count <= MOST_ROUTES_IN_A_GAP)
     };
     let level = [2, 1].into_iter().find(fits).unwrap_or(0);
     edges.iter().positions(|edge| standing(edge) <= level).collect()
@@ -193,9 +197,9 @@ fn headings(nodes: &[GraphNode], inked: Rect, direction: Direction, whole: bool)
         let (text, centre) = (Text { font_size: 16.0, ..text }, node.rect.centre());
         match direction {
             Direction::Right => {
-                canvas.text(Point::new(centre.x, inked.y - 10.0), Align::Middle, &text)
+                canvas.text(Point::new(centre.x, inked.y - 16.0), Align::Middle, &text)
             }
-            Direction::Down => canvas.text(Point::new(inked.x - 4.0, centre.y), Align::End, &text),
+            Direction::Down => canvas.text(Point::new(inked.x - 8.0, centre.y), Align::End, &text),
         };
     }
     canvas.finish()

@@ -91,7 +91,7 @@ pub fn advice(advisor: &Advisor, gsp: &Gsp, most_hints: usize) -> Result<Vec<Str
         .iter()
         .take(most_hints)
         .map(|hint| format!("{}: {}.", hint.message, hint.hints.join(" ")));
-    Ok([format!("The process has {size}. It is {phases}, and {guards}.{comfort}")]
+    Ok([format!("The process has {size}. It is {phases}, and is {guards}.{comfort}")]
         .into_iter()
         .chain(hints)
         .collect())

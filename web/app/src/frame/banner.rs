@@ -51,7 +51,7 @@ pub fn Banner() -> Html {
                 }
                 <div class="banner-text">
                     <p>
-                        <span class="banner-summary" role="status"><Prose text={summary(run)} /></span>
+                        <span class="banner-summary" role="status">{headed(summary(run))}</span>
                         {" "}<span class="banner-time">{run.and_then(duration)}</span>
                     </p>
                     if session.is_busy() && !progress.is_empty() {
@@ -75,6 +75,19 @@ fn summary(run: Option<&Run>) -> String {
         Some(Status::Failed(reason)) => reason.clone(),
         Some(Status::Stopped) => format!("Stopped. {}", so_far.unwrap_or("Nothing is known yet.")),
         _ => so_far.unwrap_or("Working…").into(),
+    }
+}
+
+/// The first sentence stands out, on a line of its own.
+fn headed(summary: String) -> Html {
+    match summary.split_once(". ").filter(|(first, _)| first.matches('`').count() % 2 == 0) {
+        Some((first, rest)) => html! {
+            <>
+                <span class="headline"><Prose text={format!("{first}. ")} /></span>
+                <span><Prose text={rest.to_owned()} /></span>
+            </>
+        },
+        None => html! { <Prose text={summary} /> },
     }
 }
 

@@ -32,6 +32,9 @@ pub fn Grid(GridProps { run }: &GridProps) -> Html {
         .cells
         .iter()
         .position(|cell| is_open(cell) && Some((cell.row, cell.column)) == *chosen))
+    .or_else(|| {
+        grid.cells.iter().position(|cell| cell.verdict == Verdict::Violated && is_open(cell))
+    })
     .or_else(|| grid.cells.iter().position(|cell| cell.counterexample.is_some()))
     .or_else(|| grid.cells.iter().position(is_open));
     let cells: HashMap<_, _> = grid
@@ -72,7 +75,7 @@ pub fn Grid(GridProps { run }: &GridProps) -> Html {
         html! {
             <tr>
                 <th scope="row" title={row.formula.clone()}>
-                    <div class="claim">{source_link(&session, &row.name, row.location)}{formula(&row.formula)}</div>
+                    <div class="claim">{source_link(&session, &row.name, row.location)}{formula(gist(&row.formula))}</div>
                 </th>
                 {for columns.iter().map(|&column| cell((index, column)))}
             </tr>
@@ -117,6 +120,12 @@ fn shown(grid: &ProofGrid, count: usize, most: usize, line: fn(&ProofCell) -> us
     }
     let (open, settled): (Vec<_>, Vec<_>) = (0..count).partition(|&at| is_open[at]);
     open.into_iter().chain(settled).take(most).collect()
+}
+
+/// Without its leading `forall`, which both languages let one leave out. A row has little room.
+fn gist(formula: &str) -> &str {
+    let body = formula.strip_prefix("forall ").and_then(|rest| rest.split_once(". "));
+    body.map_or(formula, |(_, body)| body)
 }
 
 fn describe(grid: &ProofGrid, cell: &ProofCell) -> String {

@@ -167,7 +167,7 @@ fn halo(rect: Rect, class: &'static str) -> Html {
 
 fn expander(node: &GraphNode, onclick: Callback<MouseEvent>) -> Html {
     let transform =
-        format!("translate({:.1} {:.1})", node.rect.right() - 4.0, node.rect.bottom() - 4.0);
+        format!("translate({:.1} {:.1})", node.rect.right() + 4.0, node.rect.bottom() + 4.0);
     html! {
         <g {transform} {onclick}>
             <g class="expander"><circle r="13" /><path d="M-6 0H6M0-6V6" /></g>
