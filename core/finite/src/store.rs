@@ -30,10 +30,6 @@ impl Store {
         self.len
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &[u64]> {
-        self.pages.iter().flat_map(|page| page.chunks_exact(self.words))
-    }
-
     pub fn clear(&mut self) {
         self.table.truncate((4 * self.len).next_power_of_two().max(64));
         self.table.fill(VACANT);

@@ -13,6 +13,9 @@ use crate::store::Store;
 use crate::symmetry::Product;
 use crate::{Canonizer, Grounder, Instance, bits};
 
+/// Little enough to stay in the cache.
+const MOST_SEEN_BYTES: usize = 512 << 10;
+
 /// Some states of the store, and what to run in them.
 pub struct Batch<'a> {
     pub store: &'a Store,
@@ -109,7 +112,7 @@ impl<'a> Worker<'a> {
                 self.stabilisers.set(lane, &self.collector.canonizer);
             }
         }
-        self.collector.wants_one = one;
+        self.collector.begin(one);
         let mut activities = vec![Activity::default(); batch.routines.len()];
         for (routine, activity) in batch.routines.iter().zip(&mut activities) {
             let flow = match &routine.compiled {
@@ -200,12 +203,22 @@ impl<'a> Worker<'a> {
 struct Collector {
     canonizer: Canonizer,
     meter: Meter,
+    /// It outlasts a batch, since neighbouring batches find many of the same orbits. A worker takes
+    /// its batches in order, so what it leaves out an earlier batch has found.
     seen: Store,
+    /// Of this batch's states, which are the last in `seen`.
     origins: Vec<(u32, Product)>,
     wants_one: bool,
 }
 
 impl Collector {
+    fn begin(&mut self, wants_one: bool) {
+        self.wants_one = wants_one;
+        if self.seen.bytes_with(0) > MOST_SEEN_BYTES {
+            self.seen.clear();
+        }
+    }
+
     #[inline]
     fn add(
         &mut self,
@@ -214,13 +227,14 @@ impl Collector {
         state: &[u64],
     ) -> Result<ControlFlow<()>, Exhausted> {
         let canonical = self.canonizer.canonize(state)?;
-        if !self.seen.insert(canonical) {
-            return Ok(ControlFlow::Continue(()));
+        let is_new = self.seen.insert(canonical);
+        let is_enough = is_new && self.wants_one && store.find(canonical).is_none();
+        if is_new {
+            self.origins.push((parent as u32, self.canonizer.stabiliser()));
         }
-        let is_enough = self.wants_one && store.find(canonical).is_none();
-        self.origins.push((parent as u32, self.canonizer.stabiliser()));
+        // Repeats cost the same, so that the work does not depend on which thread saw what.
         let own = || self.seen.bytes_with(0).saturating_add(size_of_val(&self.origins[..]));
-        self.meter.spend_holding(5 + state.len(), || {
+        self.meter.spend_holding(2 + state.len(), || {
             store.bytes_with(0).saturating_add(own().saturating_mul(2))
         })?;
         Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
@@ -228,14 +242,15 @@ impl Collector {
 
     fn finish(&mut self, store: &Store) -> Found {
         let mut found = Found::default();
-        store.prefetch(self.seen.iter());
-        for (state, origin) in self.seen.iter().zip(self.origins.drain(..)) {
+        let latest = self.seen.len() - self.origins.len()..self.seen.len();
+        let latest = latest.map(|index| self.seen.get(index));
+        store.prefetch(latest.clone());
+        for (state, origin) in latest.zip(self.origins.drain(..)) {
             if store.find(state).is_none() {
                 found.states.extend_from_slice(state);
                 found.origins.push(origin);
             }
         }
-        self.seen.clear();
         found
     }
 }
