@@ -26,7 +26,7 @@ browserTest("a link in another language skips the small engine", async ({ open, 
 browserTest("a download that failed is tried again by Run", async ({ open, site }) => {
   const page = await open("", {}, () => {
     const working = fetch;
-    globalThis.fetch = (to) => (/^whole-/.test(to) && !globalThis.mended ? Promise.reject(new Error("no network")) : working(to));
+    globalThis.fetch = (to) => (String(to).startsWith("whole-") && !globalThis.mended ? Promise.reject(new Error("no network")) : working(to));
   });
   await page.goto(site.url + link(example("lock_service.mer")));
   await verdict(page, "unknown", /could not be downloaded/);

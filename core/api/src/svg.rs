@@ -39,30 +39,30 @@ impl Scene {
     }
 }
 
-/// An SVG element.
+/// An SVG element. Its single quotes need no escapes in JSON, which the page then reads faster.
 impl Display for Shape {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let class = Classes(self.style);
         match &self.form {
             Form::Box { rect: Rect { x, y, width, height }, radius } => write!(
                 f,
-                "<rect class=\"{class}\" x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" \
-                 height=\"{height:.1}\" rx=\"{radius:.1}\"/>"
+                "<rect class='{class}' x='{x:.1}' y='{y:.1}' width='{width:.1}' \
+                 height='{height:.1}' rx='{radius:.1}'/>"
             ),
             Form::Curve(points) => {
                 let (start, rest) = points.split_at(points.len().min(1));
-                write!(f, "<path class=\"{class}\" d=\"M{}C{}\"/>", Points(start), Points(rest))
+                write!(f, "<path class='{class}' d='M{}C{}'/>", Points(start), Points(rest))
             }
             Form::Polygon(points) => {
-                write!(f, "<path class=\"{class}\" d=\"M{}Z\"/>", Points(points))
+                write!(f, "<path class='{class}' d='M{}Z'/>", Points(points))
             }
             Form::Text { rect, size, text } => {
                 let Point { x, y } = rect.centre();
                 let baseline = y + size * 0.34;
                 write!(
                     f,
-                    "<text class=\"{class}\" x=\"{x:.1}\" y=\"{baseline:.1}\" \
-                     font-size=\"{size:.1}\">{}</text>",
+                    "<text class='{class}' x='{x:.1}' y='{baseline:.1}' \
+                     font-size='{size:.1}'>{}</text>",
                     encode_text(text),
                 )
             }

@@ -11,9 +11,10 @@ use crate::tabs::parts::{Shared, markup};
 
 /// From this scale on, nodes show their pictures.
 pub const NEAR_SCALE: f32 = 0.3;
-const NODES_A_BATCH: usize = 32;
-const PICTURES_A_BATCH: usize = 8;
-const EDGES_A_BATCH: usize = 64;
+const NODES_A_BATCH: usize = 16;
+const PICTURES_A_BATCH: usize = 4;
+const LABELS_A_BATCH: usize = 16;
+const EDGES_A_BATCH: usize = 32;
 const FRAME_MILLIS: u32 = 20;
 
 #[derive(PartialEq, Properties)]
@@ -52,8 +53,13 @@ pub fn Layers(props: &LayersProps) -> Html {
     let edge_batches = routed(graph).count().div_ceil(EDGES_A_BATCH);
     let batches =
         use_batches(graph.clone(), edge_batches.max(graph.nodes.len().div_ceil(NODES_A_BATCH)));
+    let labels = graph.edges.iter().enumerate().filter(|(_, edge)| match edge.label_at {
+        Some(at) => in_sight(Rect::around(at, Point::new(100.0, 40.0))),
+        None => sight.is_some() && edge.from == *selected,
+    });
     let wanted = match sight {
-        Some(_) => near.len().div_ceil(PICTURES_A_BATCH) + 1,
+        Some(_) => (near.len().div_ceil(PICTURES_A_BATCH))
+            .max(labels.clone().count().div_ceil(LABELS_A_BATCH)),
         None => graph.nodes.len().div_ceil(NODES_A_BATCH),
     };
     let filled = use_batches((graph.clone(), sight.is_some()), wanted);
@@ -62,11 +68,7 @@ pub fn Layers(props: &LayersProps) -> Html {
     let lines = (0..batches.min(edge_batches))
         .map(|batch| html! { <Lines key={batch} graph={graph.clone()} {batch} /> });
     let touches = |edge: &&GraphEdge| edge.from == *selected || edge.to == *selected;
-    let labels = graph.edges.iter().enumerate().filter(|(_, edge)| match edge.label_at {
-        Some(at) => in_sight(Rect::around(at, Point::new(100.0, 40.0))),
-        None => sight.is_some() && edge.from == *selected,
-    });
-    let labels = labels.take(filled * EDGES_A_BATCH);
+    let labels = labels.take(filled * LABELS_A_BATCH);
     let nodes = (0..graph.nodes.len().min(batches * NODES_A_BATCH)).map(|index| {
         let matched = props.matches.as_ref().and_then(|all| all.get(index).copied());
         let is_kin = graph.full && graph.nodes[index].orbit == graph.nodes[*selected].orbit;
