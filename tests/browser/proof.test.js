@@ -50,6 +50,12 @@ browserTest("a lemma for the lock is built from a counterexample's facts", async
   await expectCount(rows(page), 2);
 });
 
+browserTest("no lemma is suggested for an invariant that a real run breaks", async ({ open }) => {
+  const page = await open(link(example("two_phase_commit_bug.ivy"), { tab: "proof" }));
+  await expectText(page.getByTestId("counterexample"), /no lemma can save it/);
+  await expectCount(page.getByTestId("lemma-builder"), 0);
+});
+
 browserTest("a typed lemma is checked, and a mistake in it is named", async ({ open }) => {
   const page = await open(link(LOCK, { tab: "proof" }));
   const field = page.getByRole("textbox", { name: "A lemma of your own" });

@@ -49,7 +49,7 @@ pub fn report(report: &Report) -> String {
     for each in &report.properties {
         property(&mut page, each, width.unwrap_or(0));
     }
-    report.proof.iter().for_each(|grid| runs::counterexamples(&mut page, grid));
+    runs::counterexamples(&mut page, report);
     for (index, completion) in report.completions.iter().enumerate() {
         page.heading(format!("Completion {}", index + 1));
         for hole in &completion.holes {

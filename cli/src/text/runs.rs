@@ -1,7 +1,9 @@
 //! Traces and counterexamples to induction. Each state shows only what changed.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
-use orrery_engine::api::{Breach, Counterexample, Facts, Move, ProofGrid, TraceStep};
+use orrery_engine::api::{Breach, Counterexample, Facts, Move, Report, TraceStep};
 
 use super::{ASIDE, Page};
 
@@ -46,10 +48,15 @@ pub fn breach(page: &mut Page, indent: usize, breach: &Breach) {
     page.line(indent, line);
 }
 
-pub fn counterexamples(page: &mut Page, grid: &ProofGrid) {
+/// Beside a real run that breaks the claim, an unreachable one would only mislead.
+pub fn counterexamples(page: &mut Page, report: &Report) {
+    let Some(grid) = &report.proof else { return };
+    let violated: HashSet<_> = report.violated().collect();
     for cell in &grid.cells {
-        if let Some(example) = &cell.counterexample {
-            let (claim, action) = (&grid.rows[cell.row].name, &grid.columns[cell.column]);
+        let (claim, action) = (&*grid.rows[cell.row].name, &grid.columns[cell.column]);
+        if let Some(example) = &cell.counterexample
+            && !(example.reachable == Some(false) && violated.contains(claim))
+        {
             page.heading(format!("{action} breaks {claim} {}", example.sizes.place()));
             counterexample(page, example);
         }

@@ -107,6 +107,9 @@ fn verify_tells_a_real_bug_from_a_missing_lemma() {
     let switch = "mutable relation on()\ninit !on\ntransition set() modifies on on'\nsafety !on";
     let answer = json(&["verify", &folder.file("switch.pyv", switch)]);
     assert_eq!(counterexamples(&answer)[0]["reachable"], true);
+    let asks_for_a_lemma = |file| orrery(&["verify", &example(file)]).stdout.contains("lemma");
+    assert!(asks_for_a_lemma("decentralized_lock.ivy"));
+    assert!(!asks_for_a_lemma("two_phase_commit_bug.ivy"));
 }
 
 #[test]

@@ -86,6 +86,12 @@ pub struct Report {
 }
 
 impl Report {
+    /// The names of the properties that a real run breaks. No lemma can make these inductive.
+    pub fn violated(&self) -> impl Iterator<Item = &str> {
+        let violated = self.properties.iter().filter(|each| each.verdict == Verdict::Violated);
+        violated.map(|each| &*each.name)
+    }
+
     /// Drops what would take a page seconds just to read, and says so in the notes.
     pub fn abridge(&mut self) {
         const MOST_STEPS: usize = 20_000;

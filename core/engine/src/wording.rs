@@ -14,6 +14,11 @@ pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     }
 }
 
+/// "node0 → node1, node1 → node0".
+pub(crate) fn renaming(moves: impl Iterator<Item = [String; 2]>) -> String {
+    moves.map(|[from, to]| format!("{from} → {to}")).join(", ")
+}
+
 /// What the properties with the worst verdict have in common, such as "mutex holds at node=3".
 /// `scope` is "at node=3" or "at every size". The sentence has no full stop.
 pub fn headline(properties: &[PropertyReport], scope: &str) -> String {
@@ -22,7 +27,10 @@ pub fn headline(properties: &[PropertyReport], scope: &str) -> String {
     let [first, others @ ..] = &worst[..] else {
         return format!("There is no property to judge {scope}");
     };
-    let names = listed(worst.iter().map(|property| &*property.name));
+    let names = match others.len() {
+        0..3 => listed(worst.iter().map(|property| &*property.name)),
+        more => format!("{} and {more} more properties", first.name),
+    };
     let (is, holds) = if others.is_empty() { ("is", "holds") } else { ("are", "hold") };
     match verdict {
         Verdict::Violated => {

@@ -23,6 +23,11 @@ export function clashes() {
     // An ellipsis is deliberate, as long as a tooltip has the rest.
     if (isCut && !(textOverflow === "ellipsis" && element.closest("[title]"))) found.push(`${name(element)} is cut off`);
   }
+  for (const field of document.querySelectorAll(".source-head .field")) {
+    const text = field.selectedOptions?.[0].text ?? field.value;
+    const pen = Object.assign(document.createElement("canvas").getContext("2d"), { font: getComputedStyle(field).font });
+    if (pen.measureText(text).width > field.clientWidth) found.push(`"${text}" is cut off`);
+  }
   if (document.documentElement.scrollWidth > innerWidth) found.push("the page scrolls sideways");
   return found;
 }

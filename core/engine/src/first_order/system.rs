@@ -9,7 +9,7 @@ use orrery_logic::{ActionId, Element, Inputs, Step, Structure, Trace};
 use super::describe::pack;
 use super::{Subject, facts};
 use crate::picture::Artist;
-use crate::{Disabled, Moves, Refusal, System};
+use crate::{Disabled, Moves, Refusal, System, wording};
 
 /// For each action: how many argument tuples are tried, and how many disabled ones are listed.
 const TUPLES_TRIED: usize = 1000;
@@ -111,13 +111,13 @@ impl Stepper<'_> {
     fn in_words(&self, permutation: &Permutation) -> String {
         let signature = &self.subject.protocol.signature;
         let sorts = signature.sort_ids().filter(|&sort| self.instance.is_permuted(sort));
-        let mut moves = sorts.flat_map(|sort| {
+        let moves = sorts.flat_map(|sort| {
             let moved = (0..).zip(permutation.images(sort)).filter(|&(from, &to)| from != to);
             moved.map(move |(from, &to)| {
-                [from, to].map(|element| signature.element_name(sort, element)).join(" → ")
+                [from, to].map(|element| signature.element_name(sort, element))
             })
         });
-        moves.join(", ")
+        wording::renaming(moves)
     }
 }
 

@@ -118,7 +118,9 @@ fn add_edges(
         Trigger::Lose(instance) => format!("lose {}", program.instances[instance].name),
         Trigger::Decide(instance) => format!("decide {}", program.instances[instance].name),
         Trigger::Own | Trigger::Receive(_) => {
-            quoted(context.lines.text, handler.span)["on".len()..].trim().into()
+            let head = quoted(context.lines.text, handler.span);
+            let head = head["on".len()..].trim();
+            head.strip_prefix('_').map_or(head.into(), |guard| format!("internal{guard}"))
         }
     };
     let (targets, sends) = effects(program, handler);

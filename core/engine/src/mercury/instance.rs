@@ -12,7 +12,7 @@ use orrery_mercury::{
 };
 
 use super::{lanes, picture, runs, sizes};
-use crate::{Context, Disabled, Moves, Refusal, System};
+use crate::{Context, Disabled, Moves, Refusal, System, wording};
 
 type States = Vec<Option<LocalState>>;
 
@@ -202,7 +202,7 @@ impl System for Instance<'_> {
                 .enumerate()
                 .filter(|(new, old)| new != old)
                 .ordered_by_key(|&(_, old)| old);
-            moved.map(|(new, old)| format!("{}→{}", process_name(old), process_name(new))).join(" ")
+            wording::renaming(moved.map(|(new, old)| [old, new].map(process_name)))
         };
         Ok(found.into_iter().take(limit).map(|(member, order)| (member, in_words(order))).collect())
     }

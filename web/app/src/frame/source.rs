@@ -43,16 +43,18 @@ pub fn Source() -> Html {
             <div class="source-head">
                 <input class="field" aria-label="Name" spellcheck="false" value={session.name().to_owned()}
                     oninput={rename} />
-                {language_menu(&session)}
-                if !browser::is_embedded() {
-                    {tool("New", "new", session.on(open_new))}
-                    {tool("Open a file", "folder", pick)}
-                    <input ref={picker} type="file" hidden=true onchange={session.on(open_picked)} />
-                }
-                {tool("Download", "download", session.on(|session, _| files::download(session)))}
-                <DialogButton title="Drafts" class="quiet small" label={html! {
-                    <><Icon name="clock" /><span class="wide-only">{"Drafts"}</span></>
-                }}><DraftList /></DialogButton>
+                <div class="source-tools">
+                    {language_menu(&session)}
+                    if !browser::is_embedded() {
+                        {tool("New", "new", session.on(open_new))}
+                        {tool("Open a file", "folder", pick)}
+                        <input ref={picker} type="file" hidden=true onchange={session.on(open_picked)} />
+                    }
+                    {tool("Download", "download", session.on(|session, _| files::download(session)))}
+                    <DialogButton title="Drafts" class="quiet small" label={html! {
+                        <><Icon name="clock" /><span class="wide-only">{"Drafts"}</span></>
+                    }}><DraftList /></DialogButton>
+                </div>
             </div>
             <Editor />
         </section>

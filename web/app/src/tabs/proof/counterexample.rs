@@ -17,7 +17,10 @@ pub struct CounterexampleProps {
 #[component]
 pub fn CounterexampleView(CounterexampleProps { run, cell }: &CounterexampleProps) -> Html {
     let (session, display) = (use_session(), use_display());
-    let cell = run.report.as_ref().and_then(|report| report.proof.as_ref()?.cells.get(*cell));
+    let grid = run.report.as_ref().and_then(|report| report.proof.as_ref());
+    let cell = grid.and_then(|grid| grid.cells.get(*cell));
+    let claim = grid.zip(cell).map(|(grid, cell)| &*grid.rows[cell.row].name);
+    let is_false = run.report.iter().flat_map(|it| it.violated()).any(|name| Some(name) == claim);
     let found = cell.and_then(|cell| cell.counterexample.as_deref());
     let job = found.map(|found| {
         let states =
@@ -49,7 +52,7 @@ pub fn CounterexampleView(CounterexampleProps { run, cell }: &CounterexampleProp
                 <span class="spacer" />
                 {display.switch()}
             </div>
-            {reachability(&session, found)}
+            {reachability(&session, found, is_false)}
             <div class="transition">
                 {for before.map(|view| side("Before", view))}
                 <div class="step">
@@ -61,7 +64,7 @@ pub fn CounterexampleView(CounterexampleProps { run, cell }: &CounterexampleProp
             {for reply.refusal.iter().map(|refusal| html! { <p class="muted">{refusal}</p> })}
             {for views.first().map(|view| display.legend(&view.picture.legend))}
             {breach(&session, &found.breach)}
-            if !is_bug(found) && !found.literals.is_empty() {
+            if !is_bug(found) && !is_false && !found.literals.is_empty() {
                 <LemmaBuilder literals={found.literals.clone()} />
             }
         </section>
@@ -72,9 +75,14 @@ fn is_bug(found: &Counterexample) -> bool {
     found.before.is_none() || found.reachable == Some(true)
 }
 
-fn reachability(session: &Session, found: &Counterexample) -> Html {
+fn reachability(session: &Session, found: &Counterexample, is_false: bool) -> Html {
     let (tone, label, meaning) = match found.reachable {
         _ if is_bug(found) => ("bad", "reachable", "A real bug: the protocol can get here."),
+        Some(_) if is_false => (
+            "warn",
+            "unreachable at this size",
+            "But a real run breaks this invariant too, so no lemma can save it.",
+        ),
         Some(_) => (
             "warn",
             "unreachable at this size",
