@@ -1,4 +1,4 @@
-// Runs one task in the built site's worker, and prints its report as JSON with `seconds` added:
+// Runs one task in the built site's worker, and prints its report as JSON with its times and memory added:
 //   node bench/browser/worker.js COMMAND FILE [--size node=3] [--depth K] [--engine explicit]
 //     [--safety-only] [--timeout SECONDS]
 
@@ -44,11 +44,22 @@ const request = (job) => JSON.stringify({
   job,
 });
 
+/** In the page: notes the size of the engine's memory, which never shrinks. */
+function watchMemory() {
+  globalThis.Worker = class extends Worker {
+    constructor(script) {
+      super(script);
+      this.addEventListener("message", ({ data }) => (globalThis.bytes = data.memoryBytes));
+    }
+  };
+}
+
 /** In the page. */
 function timeRun([json, limit]) {
   return new Promise((resolve, reject) => {
     const started = performance.now();
-    globalThis.finish = { reject, resolve: (report) => resolve({ ...report, seconds: (performance.now() - started) / 1000 }) };
+    const measured = (report) => ({ ...report, seconds: (performance.now() - started) / 1000, bytes: globalThis.bytes });
+    globalThis.finish = { reject, resolve: (report) => resolve(measured(report)) };
     globalThis.engine ??= new globalThis.Orrery.Engine(
       (event) => event.includes('"body":{"Done"') && globalThis.finish.resolve(JSON.parse(event).body.Done),
       (reason) => globalThis.finish.reject(new Error(reason)),
@@ -62,6 +73,7 @@ try {
   const page = await (await newProfile(browser, site, { serviceWorkers: "block" })).newPage();
   await page.goto(site.url + link("type t"));
   await verdict(page, "ok");
+  await page.evaluate(watchMemory);
   // As on the page, the worker has started and has read the text before it is asked for more.
   await page.evaluate(timeRun, [request({ Run: "Check" }), Infinity]);
   const runs = [];

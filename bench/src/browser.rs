@@ -5,8 +5,8 @@ use std::process::Command;
 use orrery_corpus::{Corpus, repository, run};
 use serde_json::Value;
 
-use crate::measure::{best, duration, speedup, stem};
-use crate::table;
+use crate::measure::{best, duration, megabytes, speedup, stem};
+use crate::{table, untuned};
 
 /// Below this many seconds natively, a comparison would measure little but start-up.
 const LEAST_SECONDS: f64 = 0.1;
@@ -17,7 +17,10 @@ const LONG_RUNS: &[[&str; 3]] = &[
     ["explore", "ivybench/mypyv/lockserv.ivy", "--size node=80 --engine explicit"],
     ["explore", "ivybench/mypyv/sharded_kv.ivy", "--size node=6,key=6,value=2 --engine explicit"],
     ["verify", "mypyvy/raft_epr.pyv", ""],
+    ["bmc", "mypyvy/unsafe/lockserv_unsafe.pyv", "--safety-only --depth 14"],
+    ["minimize", "ivybench/mypyv/consensus_epr.ivy", ""],
     ["infer", "mypyvy/sharded_kv_retransmit.pyv", "--safety-only"],
+    ["infer", "mypyvy/paxos_epr.pyv", "--safety-only"],
     ["verify", "threshold/benor_nonstrict.lta", ""],
 ];
 
@@ -27,18 +30,24 @@ pub fn page(_: &Corpus) {
 }
 
 pub fn against_native(corpus: &Corpus) {
-    let columns = ["Command", "Model", "Native", "Browser", "Its first run", "Slow-down", "Same"];
+    let columns =
+        ["Command", "Model", "Native", "Browser", "Slow-down", "First run", "Memory", "Same"];
     table::begin("The browser beside one native thread, on runs of 100 ms or more", &columns);
     let sized = |command, table, column| {
         let rows = corpus.table(table).into_iter();
-        rows.map(move |row| (command, row["file"].to_owned(), format!("--size {}", &row[column])))
+        rows.map(move |row| {
+            (command, corpus.file(&row["file"]), format!("--size {}", &row[column]))
+        })
     };
-    let long =
-        LONG_RUNS.iter().map(|&[command, file, options]| (command, file.into(), options.into()));
+    let long = LONG_RUNS
+        .iter()
+        .map(|&[command, file, options]| (command, corpus.file(file), options.into()));
+    let untuned = untuned::instances().into_iter().flat_map(|(file, sizes)| {
+        [("explore", file.clone(), format!("--size {sizes}")), ("minimize", file, String::new())]
+    });
     let cases =
         sized("explore", "scale.tsv", "sizes").chain(sized("minimize", "rmin.tsv", "cutoff"));
-    for (command, file, options) in cases.chain(long) {
-        let path = corpus.file(&file);
+    for (command, path, options) in cases.chain(long).chain(untuned) {
         let mut arguments = vec![command, &path, "--timeout", "120"];
         arguments.extend(options.split_whitespace());
         let native = best(&arguments);
@@ -51,17 +60,22 @@ pub fn against_native(corpus: &Corpus) {
             ["verdict", "states", "orbits", "cost"].iter().all(|it| report[it] == native.json[it]);
         table::row([
             format!("{command} {options}"),
-            stem(&file),
+            stem(&path),
             duration(native.run.cpu_seconds),
             duration(seconds("seconds")),
-            duration(seconds("first_seconds")),
             speedup(seconds("seconds"), native.run.cpu_seconds),
+            format!(
+                "{} ({})",
+                duration(seconds("first_seconds")),
+                speedup(seconds("first_seconds"), native.run.cpu_seconds)
+            ),
+            megabytes(report["bytes"].as_u64().unwrap_or(0)),
             if same { "yes" } else { "NO" }.into(),
         ]);
     }
 }
 
-/// The report of a command run in the site's worker, with `seconds` and `first_seconds` added.
+/// The report of a command run in the site's worker, with `seconds`, `first_seconds` and `bytes`.
 pub fn in_worker(arguments: &[&str]) -> Value {
     serde_json::from_str(&script("worker.js", arguments)).unwrap_or_default()
 }

@@ -2,7 +2,7 @@
 
 use orrery_corpus::{Answer, Corpus, repository};
 
-use crate::measure::{PATIENCE, best, duration, field, megabytes};
+use crate::measure::{PATIENCE, best, duration, field, megabytes, stem};
 use crate::table;
 
 const MODELS: [(&str, &str); 5] = [
@@ -13,14 +13,19 @@ const MODELS: [(&str, &str); 5] = [
     ("collector", "site=4,thing=3"),
 ];
 
+/// Each model's file, with large sizes for it.
+pub fn instances() -> [(String, &'static str); 5] {
+    let file = |name| repository().join(format!("bench/models/{name}.ivy")).display().to_string();
+    MODELS.map(|(name, sizes)| (file(name), sizes))
+}
+
 pub fn each_command(_: &Corpus) {
     let columns = ["Protocol", "Sizes", "Orbits", "`explore`", "`minimize`", "`infer`"];
     table::begin("Protocols on which nothing was tuned", &columns);
-    for (name, sizes) in MODELS {
-        let file = repository().join(format!("bench/models/{name}.ivy")).display().to_string();
+    for (file, sizes) in instances() {
         let run = |command: &[&str]| best(&[command, &[&file, "--timeout", &PATIENCE]].concat());
         let answers = [&["explore", "--size", sizes][..], &["minimize"], &["infer"]].map(run);
-        let about = [name.into(), sizes.into(), field(&answers[0], "orbits")];
+        let about = [stem(&file), sizes.into(), field(&answers[0], "orbits")];
         table::row(about.into_iter().chain(answers.iter().map(outcome)));
     }
 }

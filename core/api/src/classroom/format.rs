@@ -43,7 +43,8 @@ impl FromStr for ExerciseSet {
         if text.len() > limits::SOURCE_BYTES {
             return Err(at(1)("the file is over the limit of 1 MB".into()));
         }
-        let lines: Vec<Line> = (1..).zip(text.trim_start_matches('\u{feff}').lines()).collect();
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let lines: Vec<Line> = (1..).zip(text.lines()).collect();
         let mut blocks = lines.chunk_by(|_, (_, next)| !next.starts_with("=== "));
         let mut set =
             Self { title: read_title(blocks.next().unwrap_or_default())?, ..Self::default() };
@@ -260,7 +261,10 @@ init secret
         let exercise = &set.exercises[0];
         assert_eq!((exercise.sizes.len(), exercise.for_all_sizes), (2, true));
         assert_eq!(exercise.prompt, "Make it *safe*.\n---\n");
-        assert_eq!(format!("\u{feff}{}", PINNED.trim_end().replace('\n', "\r\n")).parse(), Ok(set));
+        for ending in ["\r\n", "\r"] {
+            let saved = format!("\u{feff}{}", PINNED.trim_end().replace('\n', ending));
+            assert_eq!(saved.parse().as_ref(), Ok(&set));
+        }
     }
 
     #[test]

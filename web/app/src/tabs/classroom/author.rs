@@ -8,7 +8,7 @@ use super::feedback::{grades, pending, verdict};
 use super::menu::purpose;
 use crate::browser::{self, Store};
 use crate::session::{Session, use_session};
-use crate::widgets::{Copyable, Icon};
+use crate::widgets::{Copyable, Icon, Prose};
 
 /// The key names the version of the format, which every later release must read.
 const FILE_KEY: &str = "orrery.authoring.v1";
@@ -63,7 +63,7 @@ pub fn AuthorTab() -> Html {
                 {match file.parse() {
                     Ok(set) => readiness(&session, &set),
                     Err(error) => html! {
-                        <div class="callout warn" role="status"><Icon name="alert" /><p>{format!("On {error}.")}</p></div>
+                        <div class="callout warn" role="status"><Icon name="alert" /><p><Prose text={format!("On {error}.")} /></p></div>
                     },
                 }}
             </div>
