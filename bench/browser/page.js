@@ -95,7 +95,8 @@ async function stops(page) {
   row("Stop", medianAndWorst(times), "100 ms");
 }
 
-async function longestTask(page, title, fragment) {
+/** Its wall time and its CPU time. */
+async function longestTask(page, fragment) {
   await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
   await page.evaluate((to) => (location.hash = to), fragment);
   await page.getByTestId("verdict").getByText(/\d{3},\d{3} states/).first().waitFor();
@@ -104,8 +105,14 @@ async function longestTask(page, title, fragment) {
   const events = JSON.parse(await browser.stopTracing()).traceEvents;
   const threads = events.filter(({ args }) => args?.name === "CrRendererMain").map(({ tid }) => tid);
   const tasks = events.filter(({ name, tid }) => name === "RunTask" && threads.includes(tid));
-  const longest = (field) => millis(tasks.reduce((most, task) => Math.max(most, task[field] ?? 0), 0) / 1000);
-  row(`Longest main-thread task, ${title}`, `${longest("dur")} (CPU ${longest("tdur")})`, "50 ms");
+  return ["dur", "tdur"].map((field) => tasks.reduce((most, task) => Math.max(most, task[field] ?? 0), 0) / 1000);
+}
+
+async function longestTasks(title, fragment) {
+  const visits = [];
+  while (visits.length < 5) await onPage(async (page) => visits.push(await longestTask(page, fragment)));
+  const cpu = millis(Math.max(...visits.map(([, time]) => time)));
+  row(`Longest main-thread task, ${title}`, `${medianAndWorst(visits.map(([wall]) => wall))}, at most ${cpu} of CPU`, "50 ms");
 }
 
 /** In the page: notes every WebAssembly memory, and skips the typing pause to save minutes. */
@@ -147,8 +154,8 @@ try {
   await download("the front page, or an Ivy or mypyvy link", "", "1.5 MB");
   await download("a Mercury or threshold link", link(example("lock_service.mer")), "-");
   await onPage(keystrokes);
-  await onPage((page) => longestTask(page, "exploring 33 million states", link(GRAPHS, { sizes: { node: 5 }, options })));
-  await onPage((page) => longestTask(page, "showing 286 orbits", link(FLAGS, { sizes: { node: 10 } })));
+  await longestTasks("exploring 33 million states", link(GRAPHS, { sizes: { node: 5 }, options }));
+  await longestTasks("showing 286 orbits", link(FLAGS, { sizes: { node: 10 } }));
   await onPage(stops);
   await onPage(memory, watchMemory);
 } finally {

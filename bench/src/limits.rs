@@ -1,13 +1,14 @@
 //! Oversized and awkward input, under a cap on time and memory.
 
 use std::fs;
+use std::process::{Command, Stdio};
 
-use orrery_corpus::{Answer, Corpus, orrery, repository};
+use orrery_corpus::{Corpus, Run, orrery_path, repository, run};
 
 use crate::measure::{duration, megabytes};
 use crate::table;
 
-const CAPS: [&str; 4] = ["--timeout", "2", "--memory", "256"];
+const CAPS: [&str; 6] = ["--timeout", "2", "--memory", "256", "--threads", "1"];
 const EVERY_COMMAND: &str = "explore; minimize; verify; infer; bmc --depth 3";
 const HEAD: &str = "#lang ivy1.7\ntype t\nrelation r(X:t)\nrelation p\nindividual c:t
     after init { r(X) := false; p := false }\n";
@@ -29,20 +30,33 @@ pub fn oversized_input(_: &Corpus) {
     {
         let path = folder.path().join("model").with_extension(case.extension).display().to_string();
         fs::write(&path, &case.text).expect("a writable folder");
-        let run = |command: &str| {
-            orrery(&Vec::from_iter(command.split_whitespace().chain([&*path]).chain(CAPS)))
-        };
-        let answers: Vec<_> = case.commands.split(';').map(run).collect();
-        let mut verdicts: Vec<_> = answers.iter().map(Answer::verdict).collect();
+        let runs: Vec<_> = case.commands.split(';').map(|command| capped(command, &path)).collect();
+        let mut verdicts: Vec<_> = runs.iter().map(verdict).collect();
         verdicts.sort_unstable();
         verdicts.dedup();
         table::row([
             case.title.into(),
-            answers.len().to_string(),
+            runs.len().to_string(),
             verdicts.join(", "),
-            duration(answers.iter().map(|answer| answer.run.wall_seconds).fold(0.0, f64::max)),
-            megabytes(answers.iter().map(|answer| answer.run.peak_bytes).max().unwrap_or(0)),
+            duration(runs.iter().map(|run| run.wall_seconds).fold(0.0, f64::max)),
+            megabytes(runs.iter().map(|run| run.peak_bytes).max().unwrap_or(0)),
         ]);
+    }
+}
+
+/// Not as JSON: parsing that would grow this process, whose peak size its children inherit.
+fn capped(command: &str, path: &str) -> Run {
+    let arguments = command.split_whitespace().chain([path]).chain(CAPS);
+    run(Command::new(orrery_path()).args(arguments).stderr(Stdio::null())).expect("a built command")
+}
+
+fn verdict(run: &Run) -> &str {
+    match run.exit_code {
+        Some(2) => "error",
+        Some(0 | 1 | 3) if !run.output.contains("a fault of its own") => {
+            run.output.split_whitespace().next().unwrap_or("SILENT")
+        }
+        _ => "CRASHED",
     }
 }
 
