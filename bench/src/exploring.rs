@@ -67,16 +67,10 @@ pub fn largest_instance(corpus: &Corpus) {
     let mut on_one = None;
     for threads in ["1", "2"] {
         let file = corpus.file(&row["file"]);
-        let answer = orrery(&[
-            "explore",
-            &file,
-            "--size",
-            &row["sizes"],
-            "--engine",
-            "explicit",
-            "--threads",
-            threads,
-        ]);
+        let options = ["--size", &row["sizes"], "--engine", "explicit", "--threads", threads];
+        let runs = (0..3).map(|_| orrery(&[&["explore", &file][..], &options].concat()));
+        let answer = runs.min_by(|a, b| a.run.wall_seconds.total_cmp(&b.run.wall_seconds));
+        let answer = answer.expect("three runs");
         let (wall, orbits) = (answer.run.wall_seconds, field(&answer, "orbits"));
         let gain = speedup(*on_one.get_or_insert(wall), wall);
         table::row([
