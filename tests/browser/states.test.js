@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { browserTest } from "./support/harness.js";
-import { LOCK, assertAccessible, button, eventually, link } from "./support/page.js";
+import { LOCK, assertAccessible, button, eventually, example, link } from "./support/page.js";
 import { BROKEN_LOCK, LINKS, expectCount, expectText } from "./support/views.js";
 
 const nodes = (page, kind = "") => page.getByTestId("graph").locator(`.node${kind}`);
@@ -95,6 +95,16 @@ browserTest("a large graph is a neighbourhood that expands", async ({ open }) =>
   await assertAccessible(page);
   await button(page, "Fold all").click();
   await expectCount(nodes(page), before);
+});
+
+browserTest("the first node stays in sight when the graph's room shrinks", async ({ open }) => {
+  const page = await open(link(example("paxos.ivy")), { viewport: { width: 1440, height: 1200 } });
+  await expectText(page.getByTestId("neighbourhood"), /Showing/);
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await eventually(async () => {
+    const [frame, node] = await Promise.all([page.getByTestId("graph").boundingBox(), nodes(page).first().boundingBox()]);
+    assert.ok(frame.height < 450 && node.y >= frame.y && node.y + node.height <= frame.y + frame.height);
+  });
 });
 
 browserTest("the graph is saved as SVG and as DOT", async ({ open }) => {

@@ -91,9 +91,10 @@ impl Component for Viewport {
         let (props, camera) = (context.props(), self.camera(context.props()));
         match message {
             Message::Resized => {
-                let is_first = self.screen == Point::default();
+                let is_untouched =
+                    self.screen == Point::default() || self.moved == self.close_up(props);
                 self.screen = self.area().size();
-                if is_first {
+                if is_untouched {
                     self.moved = self.close_up(props);
                 }
             }
