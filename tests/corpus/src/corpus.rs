@@ -5,6 +5,20 @@ use std::fs;
 use std::ops::Index;
 use std::path::{Path, PathBuf};
 
+/// The mypyvy models that have a universal invariant within UPDR's reach.
+pub const BY_UPDR: [&str; 7] = [
+    "toy_consensus_forall",
+    "lockserv",
+    "lockserv_multi",
+    "sharded_kv",
+    "ticket",
+    "ring_leader_election",
+    "toy_leader_consensus_forall",
+];
+/// Those that `infer` must prove by any route.
+pub const BY_ANY_ROUTE: [&str; 3] =
+    ["learning_switch_forall", "sharded_kv_retransmit", "paxos_epr"];
+
 pub struct Corpus {
     root: PathBuf,
 }

@@ -3,5 +3,5 @@
 mod corpus;
 mod process;
 
-pub use corpus::{Corpus, Row};
+pub use corpus::{BY_ANY_ROUTE, BY_UPDR, Corpus, Row};
 pub use process::{Answer, Run, orrery, orrery_path, repository, run};
