@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import { launch, newProfile } from "../../tests/browser/support/chromium.js";
 import { GRAPHS, button, editor, example, link, startHugeRun, verdict } from "../../tests/browser/support/page.js";
 import { serveSite } from "../../tests/browser/support/site.js";
+import { watchWorkers } from "./memory.js";
 
 /** As in web/app/src/session/controller.rs. */
 const TYPING_PAUSE_MILLIS = 150;
@@ -39,10 +40,9 @@ function defineFresh() {
   };
 }
 
-async function onPage(measure, prepare = () => {}) {
+async function onPage(measure, ...scripts) {
   const context = await newProfile(browser, site, { serviceWorkers: "block" });
-  await context.addInitScript(defineFresh);
-  await context.addInitScript(prepare, TYPING_PAUSE_MILLIS);
+  await Promise.all([defineFresh, ...scripts].map((script) => context.addInitScript(script, TYPING_PAUSE_MILLIS)));
   const page = await context.newPage();
   await page.goto(site.url);
   await verdict(page, "holds");
@@ -115,21 +115,9 @@ async function longestTasks(title, fragment) {
   row(`Longest main-thread task, ${title}`, `${medianAndWorst(visits.map(([wall]) => wall))}, at most ${cpu} of CPU`, "50 ms");
 }
 
-/** In the page: notes every WebAssembly memory, and skips the typing pause to save minutes. */
+/** In the page: notes its own WebAssembly memory, and skips the typing pause to save minutes. */
 function watchMemory(pause) {
-  const sizes = (globalThis.workerBytes = new Map());
   addEventListener("TrunkApplicationStarted", ({ detail }) => (globalThis.pageMemory = detail.wasm.memory));
-  globalThis.Worker = class extends Worker {
-    constructor(script) {
-      super(script);
-      this.addEventListener("message", ({ data }) => sizes.set(this, data.memoryBytes));
-    }
-
-    terminate() {
-      sizes.delete(this);
-      super.terminate();
-    }
-  };
   const later = setTimeout;
   globalThis.setTimeout = (run, delay, ...rest) => later(run, delay === pause ? 0 : delay, ...rest);
 }
@@ -157,7 +145,7 @@ try {
   await longestTasks("exploring 33 million states", link(GRAPHS, { sizes: { node: 5 }, options }));
   await longestTasks("showing 286 orbits", link(FLAGS, { sizes: { node: 10 } }));
   await onPage(stops);
-  await onPage(memory, watchMemory);
+  await onPage(memory, watchMemory, watchWorkers);
 } finally {
   await browser.close();
   site.close();

@@ -8,6 +8,7 @@ import { parseArgs } from "node:util";
 import { launch, newProfile } from "../../tests/browser/support/chromium.js";
 import { link, parseSizes, verdict } from "../../tests/browser/support/page.js";
 import { serveSite } from "../../tests/browser/support/site.js";
+import { watchWorkers } from "./memory.js";
 
 const MOST_RUNS = 5;
 const ENOUGH_SECONDS = 3;
@@ -44,21 +45,15 @@ const request = (job) => JSON.stringify({
   job,
 });
 
-/** In the page: notes the size of the engine's memory, which never shrinks. */
-function watchMemory() {
-  globalThis.Worker = class extends Worker {
-    constructor(script) {
-      super(script);
-      this.addEventListener("message", ({ data }) => (globalThis.bytes = data.memoryBytes));
-    }
-  };
-}
-
 /** In the page. */
 function timeRun([json, limit]) {
   return new Promise((resolve, reject) => {
     const started = performance.now();
-    const measured = (report) => ({ ...report, seconds: (performance.now() - started) / 1000, bytes: globalThis.bytes });
+    const measured = (report) => ({
+      ...report,
+      seconds: (performance.now() - started) / 1000,
+      bytes: Math.max(...globalThis.workerBytes.values()),
+    });
     globalThis.finish = { reject, resolve: (report) => resolve(measured(report)) };
     globalThis.engine ??= new globalThis.Orrery.Engine(
       (event) => event.includes('"body":{"Done"') && globalThis.finish.resolve(JSON.parse(event).body.Done),
@@ -73,7 +68,7 @@ try {
   const page = await (await newProfile(browser, site, { serviceWorkers: "block" })).newPage();
   await page.goto(site.url + link("type t"));
   await verdict(page, "ok");
-  await page.evaluate(watchMemory);
+  await page.evaluate(watchWorkers);
   // As on the page, the worker has started and has read the text before it is asked for more.
   await page.evaluate(timeRun, [request({ Run: "Check" }), Infinity]);
   const runs = [];

@@ -22,6 +22,11 @@ impl Document {
     }
 }
 
+/// With every line ending as `\n`.
+pub fn with_plain_line_endings(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {

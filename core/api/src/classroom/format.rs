@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{EDIT_ABOVE, EDIT_BELOW, Exercise, ExerciseKind, ExerciseSet};
-use crate::{Language, limits};
+use crate::{Language, limits, with_plain_line_endings};
 
 const HEADING: &str = "orrery exercises";
 const VERSION: &str = "1";
@@ -43,7 +43,7 @@ impl FromStr for ExerciseSet {
         if text.len() > limits::SOURCE_BYTES {
             return Err(at(1)("the file is over the limit of 1 MB".into()));
         }
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = with_plain_line_endings(text.trim_start_matches('\u{feff}'));
         let lines: Vec<Line> = (1..).zip(text.lines()).collect();
         let mut blocks = lines.chunk_by(|_, (_, next)| !next.starts_with("=== "));
         let mut set =

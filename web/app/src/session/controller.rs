@@ -6,7 +6,7 @@ use std::rc::Rc;
 use gloo::timers::callback::Timeout;
 use orrery_api::{
     Document, EditorAnswer, EditorQuery, EventBody, Job, Language, Link, Progress, Settings,
-    Severity, Task,
+    Severity, Task, with_plain_line_endings,
 };
 use yew::Callback;
 
@@ -265,7 +265,7 @@ impl Controller {
     fn revise(&mut self, mut document: Document, settings: Settings) {
         // The editor counts every line break as one unit, and offsets must agree with it.
         if document.text.contains('\r') {
-            document.text = document.text.replace("\r\n", "\n").replace('\r', "\n");
+            document.text = with_plain_line_endings(&document.text);
         }
         let input = Input { revision: self.state.input.revision + 1, document, settings };
         self.change_kept().input = input.into();
