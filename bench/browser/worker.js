@@ -56,7 +56,10 @@ function timeRun([json, limit]) {
     });
     globalThis.finish = { reject, resolve: (report) => resolve(measured(report)) };
     globalThis.engine ??= new globalThis.Orrery.Engine(
-      (event) => event.includes('"body":{"Done"') && globalThis.finish.resolve(JSON.parse(event).body.Done),
+      (event) => {
+        const { Done: report } = JSON.parse(new TextDecoder().decode(event)).body;
+        if (report) globalThis.finish.resolve(report);
+      },
       (reason) => globalThis.finish.reject(new Error(reason)),
     );
     globalThis.engine.send(json, limit, 1024);

@@ -23,12 +23,12 @@ export class Engine {
   /** Ends all listening to the present worker. */
   private listening = new AbortController();
   private order: Order | undefined;
-  private readonly news = new Map<string, string>();
+  private readonly news = new Map<string, Uint8Array>();
   private newsTimer: number | undefined;
   private watchdog: number | undefined;
 
   constructor(
-    private readonly onEvent: (event: string) => void,
+    private readonly onEvent: (event: Uint8Array) => void,
     private readonly onFailure: (reason: string) => void,
   ) {}
 

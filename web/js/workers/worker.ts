@@ -15,7 +15,7 @@ let panic: string | undefined;
 let deadline = Infinity;
 let mostBytes = Infinity;
 
-const post = (message: FromWorker) => postMessage(message);
+const post = (message: FromWorker, ...transfer: Transferable[]) => postMessage(message, { transfer });
 
 // web/worker/src/lib.rs imports these.
 Object.assign(self, {
@@ -24,8 +24,9 @@ Object.assign(self, {
       if (memory.buffer.byteLength > mostBytes) throw new Overgrown();
       return performance.now() > deadline;
     },
-    sendEvent(kind: EventKind, event: string) {
-      post({ kind, event, memoryBytes: memory.buffer.byteLength });
+    sendEvent(kind: EventKind, borrowed: Uint8Array) {
+      const event = borrowed.slice();
+      post({ kind, event, memoryBytes: memory.buffer.byteLength }, event.buffer);
     },
     notePanic(message: string) {
       panic = message;

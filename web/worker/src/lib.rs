@@ -11,7 +11,7 @@ extern "C" {
     fn is_overdue() -> bool;
 
     #[wasm_bindgen(js_namespace = host, js_name = sendEvent)]
-    fn send_event(kind: &str, json: &str);
+    fn send_event(kind: &str, json: &[u8]);
 
     #[wasm_bindgen(js_namespace = host, js_name = notePanic)]
     fn note_panic(message: &str);
@@ -36,7 +36,7 @@ pub fn answer(engine: Engine, request: &str, megabytes: usize) -> Result<(), JsE
             EventBody::Partial(_) => "partial",
             _ => "final",
         };
-        send_event(kind, &serde_json::to_string(&event).expect("events have only string keys"));
+        send_event(kind, &serde_json::to_vec(&event).expect("events have only string keys"));
     });
     Ok(())
 }

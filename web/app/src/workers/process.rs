@@ -10,7 +10,7 @@ extern "C" {
     type Engine;
 
     #[wasm_bindgen(constructor)]
-    fn new(on_event: &Listener, on_failure: &Listener) -> Engine;
+    fn new(on_event: &Listener<Vec<u8>>, on_failure: &Listener<String>) -> Engine;
 
     #[wasm_bindgen(method)]
     fn send(this: &Engine, request: &str, seconds: f64, megabytes: u32, is_basic: bool);
@@ -19,7 +19,7 @@ extern "C" {
     fn cancel(this: &Engine);
 }
 
-type Listener = Closure<dyn Fn(String)>;
+type Listener<T> = Closure<dyn Fn(T)>;
 
 #[derive(Clone, Copy)]
 pub struct Allowance {
@@ -36,20 +36,21 @@ pub enum Outcome {
 
 pub struct Process {
     engine: Engine,
-    _listeners: [Listener; 2],
+    _listeners: (Listener<Vec<u8>>, Listener<String>),
 }
 
 impl Process {
     pub fn new(on_outcome: Callback<Outcome>) -> Self {
         let on_failure = on_outcome.reform(Outcome::Failed);
         let on_failure = Listener::new(move |reason| on_failure.emit(reason));
-        let on_event = Listener::new(move |json: String| {
-            on_outcome.emit(match serde_json::from_str::<Event>(&json) {
+        let on_event = Listener::new(move |json: Vec<u8>| {
+            let json = str::from_utf8(&json).expect("JSON is UTF-8");
+            on_outcome.emit(match serde_json::from_str::<Event>(json) {
                 Ok(event) => Outcome::Event(event.body),
                 Err(error) => Outcome::Failed(format!("The answer could not be read: {error}.")),
             });
         });
-        Self { engine: Engine::new(&on_event, &on_failure), _listeners: [on_event, on_failure] }
+        Self { engine: Engine::new(&on_event, &on_failure), _listeners: (on_event, on_failure) }
     }
 
     /// Cancels any request that is still unanswered.

@@ -28,13 +28,14 @@ pub struct LayersProps {
     pub on_expand: Callback<State>,
 }
 
-/// Counts from one up to `wanted`, a frame at a time, and starts again whenever `key` changes.
+/// Counts up to `wanted`, a frame at a time. It starts at zero, since the frame in which the tab
+/// appears is busy enough, and again at one whenever `key` changes, so that nothing flickers.
 #[hook]
 fn use_batches<K>(key: K, wanted: usize) -> usize
 where
     K: Clone + PartialEq + 'static,
 {
-    let progress = use_state(|| (key.clone(), 1));
+    let progress = use_state(|| (key.clone(), 0));
     let count = if progress.0 == key { progress.1 } else { 1 };
     use_effect_with((key, count, count < wanted), move |(key, count, more)| {
         let next = (key.clone(), count + 1);
