@@ -181,7 +181,8 @@ impl Reach {
         let tuples = tuples.map(|(block, tuple)| (atoms.symbols[block], tuple)).collect_vec();
         let set = self.set(budget)?;
         let cubes = self.space(budget)?.cubes(set, &tuples, MOST_CUBES)?.ok_or_else(|| {
-            Error::TooLarge(format!("the reachable states take more than {MOST_CUBES} cubes"))
+            let millions = MOST_CUBES / 1_000_000;
+            Error::TooLarge(format!("the reachable states take more than {millions} million cubes"))
         })?;
         let row_of = |cube: Vec<Option<bool>>| {
             let mut row = blank_row(&atoms);
