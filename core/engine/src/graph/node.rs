@@ -105,9 +105,13 @@ impl Card {
         let (mut canvas, mark) = (Canvas::default(), marks(node).into_iter().next());
         let [_, size] = heading(node, self.full);
         let name = if self.full { node.orbit.to_string() } else { size };
-        let text = Text::new(format!("{}{name}", mark.as_ref().map_or("", |mark| mark.sign)));
+        // On one line, "✕" and "×6" would read as one word.
+        let (text, height) = match &mark {
+            Some(mark) => (Text::new(format!("{}\n{name}", mark.sign)), 1.1),
+            None => (Text::new(name), 0.55),
+        };
         let room = node.rect.size() * 0.8;
-        let growth = (room.x / text.size().x).min(room.y * 0.55 / text.size().y);
+        let growth = (room.x / text.size().x).min(room.y * height / text.size().y);
         let text = Text { font_size: text.font_size * growth, ..text };
         canvas.text(
             node.rect.centre(),
