@@ -9,7 +9,7 @@ import { watchWorkers } from "./memory.js";
 /** As in web/app/src/session/controller.rs. */
 const TYPING_PAUSE_MILLIS = 150;
 
-/** At node=10 it has 286 orbits, close to the most that the page draws at once. */
+/** At node=10 it has 286 orbits, with many arrows between them. */
 const FLAGS = `#lang ivy1.7
 type node
 relation asked(N:node)
@@ -20,6 +20,9 @@ action tell(n:node) = { require ~told(n); told(n) := true; }
 export ask
 export tell
 `;
+
+/** At node=23 it has 300 orbits, each with a large picture. */
+const STAGES = FLAGS.replace("require ~told(n)", "require asked(n) & ~told(n)");
 
 const [site, browser] = await Promise.all([serveSite(), launch()]);
 const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
@@ -143,7 +146,8 @@ try {
   await download("a Mercury or threshold link", link(example("lock_service.mer")), "-");
   await onPage(keystrokes);
   await longestTasks("exploring 33 million states", link(GRAPHS, { sizes: { node: 5 }, options }));
-  await longestTasks("showing 286 orbits", link(FLAGS, { sizes: { node: 10 } }));
+  await longestTasks("showing 286 orbits of 10 nodes", link(FLAGS, { sizes: { node: 10 } }));
+  await longestTasks("showing 300 orbits of 23 nodes", link(STAGES, { sizes: { node: 23 } }));
   await onPage(stops);
   await onPage(memory, watchMemory, watchWorkers);
 } finally {
