@@ -174,7 +174,7 @@ impl<'a> Search<'a> {
         let is_last = |result: &Result<(Found, Vec<Activity>), Exhausted>| {
             result.as_ref().map_or(true, |(found, _)| is_at_bound && !found.origins.is_empty())
         };
-        for (orbits, result) in self.crew.run(&shared, job, is_last) {
+        for (orbits, result) in self.crew.run(&shared, None, job, is_last) {
             let (found, activities) = result?;
             record(&mut self.actions, &activities, orbits.len());
             if is_at_bound && !found.origins.is_empty() {
@@ -221,7 +221,9 @@ impl<'a> Search<'a> {
         }
         let (store, symmetric) = (&self.result.store, &self.symmetric);
         let shared = Batch { store, symmetric, orbits: round, routines: &self.checks };
-        for (orbits, result) in self.crew.run(&shared, Worker::test, Result::is_err) {
+        let open = self.checks.iter().filter(|routine| !routine.has_fired);
+        let work = open.map(|routine| Some(routine.compiled.as_ref()?.tape.cost())).sum();
+        for (orbits, result) in self.crew.run(&shared, work, Worker::test, Result::is_err) {
             let activities = result?;
             for (check, activity) in activities.iter().enumerate() {
                 if activity.enabled != 0 && !self.checks[check].has_fired {

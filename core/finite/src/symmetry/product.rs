@@ -4,21 +4,22 @@ use num_bigint::BigUint;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Product {
     last: u64,
-    earlier: Vec<u64>,
+    /// Not a `Vec`: comparing empty ones calls `memcmp`, which can be slow on dangling pointers.
+    earlier: Option<Box<BigUint>>,
 }
 
 impl Product {
-    pub const ONE: Self = Self { last: 1, earlier: Vec::new() };
+    pub const ONE: Self = Self { last: 1, earlier: None };
 
     #[inline]
     pub fn multiply(&mut self, factor: usize) {
         self.last = self.last.checked_mul(factor as u64).unwrap_or_else(|| {
-            self.earlier.push(self.last);
+            self.earlier = Some(self.value().into());
             factor as u64
         });
     }
 
     pub fn value(&self) -> BigUint {
-        self.earlier.iter().fold(self.last.into(), |product, &factor| product * factor)
+        self.earlier.as_deref().map_or_else(|| self.last.into(), |earlier| earlier * self.last)
     }
 }
