@@ -60,6 +60,32 @@ fn a_depth_bound_matters_only_if_something_lies_beyond() {
 }
 
 #[test]
+fn threads_do_not_miss_the_one_state_that_leads_beyond_a_depth_bound() {
+    const FLAGS: usize = 12;
+    let flags = (0..FLAGS).map(|flag| format!("relation f{flag}")).join("\n");
+    let mut rng = fastrand::Rng::with_seed(1);
+    for threads in (1..=5).cycle().take(20) {
+        let sign = |flag| format!("{}f{flag}", if rng.bool() { "" } else { "~" });
+        let pattern = (0..FLAGS).map(sign).join(" & ");
+        let text = format!(
+            "#lang ivy1.7
+            {flags}
+            relation done
+            after init {{ done := false }}
+            action finish = {{ require {pattern}; done := true }}
+            export finish"
+        );
+        let within = |depth| {
+            let options = Options { depth: Some(depth), ..Options::default() };
+            let found = search(&text, "", options, &Budget::unlimited().with_threads(threads));
+            (found.end(), found.orbits())
+        };
+        assert_eq!(within(0), (End::Depth, 1 << FLAGS), "{pattern}");
+        assert_eq!(within(1), (End::Complete, (1 << FLAGS) + 1), "{pattern}");
+    }
+}
+
+#[test]
 fn running_out_keeps_what_was_found() {
     let havoc = format!("{ANY_GRAPH} init !edge(A, B) transition scramble() modifies edge true");
     for text in [ANY_GRAPH, &havoc] {
