@@ -5,11 +5,12 @@ mod setup;
 
 use std::path::Path;
 use std::process::ExitCode;
+use std::thread;
 use std::time::Instant;
 
 use xshell::{Shell, cmd};
 
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 const USAGE: &str = "usage: cargo xtask COMMAND
 
@@ -22,9 +23,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
 
 Each installs the tools that it needs and does not find, most of them in .tools/.";
 
-type Stage = (&'static str, fn(&Shell) -> Result);
-
-const STAGES: [Stage; 3] = [("lint", lint), ("rust", rust_tests), ("browser", browser_tests)];
+const STAGES: [&str; 3] = ["lint", "rust", "browser"];
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -65,18 +64,33 @@ fn build_cli(shell: &Shell) -> Result {
     Ok(cmd!(shell, "cargo build --locked --release --package orrery").run()?)
 }
 
+fn site_and_browser(shell: &Shell) -> Result {
+    dist(shell)?;
+    setup::browser(shell)
+}
+
 fn test(shell: &Shell, wanted: &[String]) -> Result {
-    if !wanted.iter().all(|each| STAGES.iter().any(|(name, _)| name == each)) {
+    if !wanted.iter().all(|each| STAGES.contains(&each.as_str())) {
         return Err(USAGE.into());
     }
-    for (name, stage) in STAGES {
-        if wanted.is_empty() || wanted.iter().any(|each| each == name) {
+    let wants = |name| wanted.is_empty() || wanted.iter().any(|each| each == name);
+    let stage = |name, run: fn(&Shell) -> Result| -> Result {
+        if wants(name) {
             let started = Instant::now();
-            stage(shell)?;
+            run(shell)?;
             eprintln!("{name}: passed in {} s", started.elapsed().as_secs());
         }
-    }
-    Ok(())
+        Ok(())
+    };
+    stage("lint", lint)?;
+    // Building the site keeps only one core busy for minutes, so the Rust tests go beside it.
+    thread::scope(|scope| {
+        let shell = shell.clone();
+        let site = wants("browser").then(|| scope.spawn(move || site_and_browser(&shell)));
+        stage("rust", rust_tests)?;
+        site.map_or(Ok(()), |site| site.join().expect("it does not panic"))
+    })?;
+    stage("browser", browser_tests)
 }
 
 fn lint(shell: &Shell) -> Result {
@@ -106,8 +120,6 @@ fn browser_tests(shell: &Shell) -> Result {
     if !shell.path_exists(format!("target/release/orrery{}", std::env::consts::EXE_SUFFIX)) {
         build_cli(shell)?;
     }
-    dist(shell)?;
-    setup::browser(shell)?;
     let mut files = shell.read_dir("tests/browser")?;
     files.retain(|file| file.to_string_lossy().ends_with(".test.js"));
     Ok(cmd!(shell, "node --test --test-reporter=spec {files...}").run()?)
@@ -116,8 +128,7 @@ fn browser_tests(shell: &Shell) -> Result {
 fn bench(shell: &Shell, sections: &[String]) -> Result {
     build_cli(shell)?;
     if sections.is_empty() || sections.iter().any(|name| name == "page" || name == "browser") {
-        dist(shell)?;
-        setup::browser(shell)?;
+        site_and_browser(shell)?;
     }
     Ok(cmd!(shell, "cargo run --locked --quiet --package orrery-bench -- {sections...}").run()?)
 }
